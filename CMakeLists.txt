@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(driveloop VERSION 0.1.0 DESCRIPTION "Real-time hardware-in-the-loop vehicle simulator" LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(DRIVELOOP_TESTS "Build the tests" ON)
+option(DRIVELOOP_WERROR "Treat compiler warnings as errors" OFF)
+
+# Replay is bit for bit, so the compiler may not fuse or reorder arithmetic.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
+                    $<$<BOOL:${DRIVELOOP_WERROR}>:-Werror>)
+
+find_package(Threads REQUIRED)
+
+# One library per top folder, made of every source under it.
+function(driveloop_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(driveloop_${name} STATIC ${sources})
+  target_include_directories(driveloop_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+endfunction()
+
+add_subdirectory(rt_core)
+add_subdirectory(io)
+add_subdirectory(drivers)
+add_subdirectory(config)
+add_subdirectory(tools)
+
+if(DRIVELOOP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

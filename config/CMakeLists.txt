@@ -1,0 +1,2 @@
+add_library(driveloop_config INTERFACE)
+target_link_libraries(driveloop_config INTERFACE driveloop_drivers)

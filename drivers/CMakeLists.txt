@@ -1,0 +1,2 @@
+add_library(driveloop_drivers INTERFACE)
+target_link_libraries(driveloop_drivers INTERFACE driveloop_io)

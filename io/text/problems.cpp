@@ -1,0 +1,85 @@
+#include "io/text/problems.h"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+namespace driveloop {
+namespace {
+
+std::string join_lines(const std::vector<Problem>& problems) {
+    std::string text;
+    for (const Problem& problem : problems) {
+        text += (text.empty() ? "" : "\n") + to_string(problem);
+    }
+    return text;
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+    return lower;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), std::size_t{0});
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j < row.size(); ++j) {
+            const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+std::string to_string(const Problem& problem) {
+    std::string text = problem.origin.file;
+    if (problem.origin.line > 0) {
+        text += ":" + std::to_string(problem.origin.line);
+    }
+    text += (text.empty() ? "" : ": ") + problem.cause;
+    return problem.remedy.empty() ? text : text + "\n    " + problem.remedy;
+}
+
+BadInput::BadInput(std::vector<Problem> problems)
+    : std::runtime_error(join_lines(problems)), problems_(std::move(problems)) {}
+
+BadInput::BadInput(Origin origin, std::string cause, std::string remedy)
+    : BadInput(std::vector<Problem>{{std::move(origin), std::move(cause), std::move(remedy)}}) {}
+
+void Problems::add(Origin origin, std::string cause, std::string remedy) {
+    problems_.push_back({std::move(origin), std::move(cause), std::move(remedy)});
+}
+
+void Problems::throw_if_any() const {
+    if (!problems_.empty()) {
+        throw BadInput(problems_);
+    }
+}
+
+std::optional<std::string> nearest_name(std::string_view typed, const std::vector<std::string>& known) {
+    const std::string wanted = lower_case(typed);
+    std::optional<std::string> best;
+    std::size_t best_distance = std::max<std::size_t>(2, wanted.size() / 2) + 1;
+    for (const std::string& name : known) {
+        const std::string candidate = lower_case(name);
+        std::size_t distance = edit_distance(wanted, candidate);
+        // A name typed without its prefix or suffix, as "throttle" for "driver.throttle", is a near miss.
+        if (wanted.size() >= 4 && candidate.find(wanted) != std::string::npos) {
+            distance = std::min<std::size_t>(distance, 2);
+        }
+        if (distance < best_distance) {
+            best_distance = distance;
+            best = name;
+        }
+    }
+    return best;
+}
+
+} // namespace driveloop

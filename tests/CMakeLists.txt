@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One test program per folder, made of every source under it.
+function(driveloop_tests folder library)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE ${library} GTest::gmock GTest::gtest_main)
+  target_compile_definitions(test_${folder} PRIVATE DRIVELOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # The code under test is optimised; the tests themselves only need to compile quickly.
+  target_compile_options(test_${folder} PRIVATE -O0)
+  gtest_discover_tests(test_${folder} DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()
+
+driveloop_tests(rt_core driveloop_config)
+driveloop_tests(io driveloop_io)
+driveloop_tests(drivers driveloop_config)
+driveloop_tests(config driveloop_config)
+driveloop_tests(tools driveloop_tools)
+driveloop_tests(validation driveloop_config)
