@@ -15,6 +15,9 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
                     $<$<BOOL:${DRIVELOOP_WERROR}>:-Werror>)
 
+add_compile_definitions(DRIVELOOP_VERSION="${PROJECT_VERSION}")
+set(DRIVELOOP_GENERATED ${PROJECT_BINARY_DIR}/generated)
+
 find_package(Threads REQUIRED)
 
 # One library per top folder, made of every source under it.
@@ -22,6 +25,7 @@ function(driveloop_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(driveloop_${name} STATIC ${sources})
   target_include_directories(driveloop_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(driveloop_${name} SYSTEM PUBLIC ${DRIVELOOP_GENERATED})
 endfunction()
 
 add_subdirectory(rt_core)

@@ -1,11 +1,19 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+# Each file in commands/ is one command of the program.
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+foreach(command IN LISTS commands)
+  get_filename_component(name ${command} NAME_WE)
+  string(APPEND declarations "void declare_${name}(const Command& program);\n")
+  string(APPEND calls "    declare_${name}(program);\n")
+endforeach()
+configure_file(cli/commands.h.in ${DRIVELOOP_GENERATED}/tools/cli/commands.h @ONLY)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|/yardstick/")
 add_library(driveloop_tools STATIC ${sources})
 target_link_libraries(driveloop_tools PUBLIC driveloop_config nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
-target_compile_definitions(driveloop_tools PUBLIC DRIVELOOP_VERSION="${PROJECT_VERSION}")
 
 add_executable(driveloop cli/main.cpp)
 target_link_libraries(driveloop PRIVATE driveloop_tools)

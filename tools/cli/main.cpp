@@ -1,5 +1,5 @@
-#include "tools/cli/command.h"
+#include "tools/cli/commands.h"
 
 int main(int argc, char** argv) {
-    return driveloop::run_program(argc, argv, [](const driveloop::Command& /*program*/) {});
+    return driveloop::run_program(argc, argv, driveloop::declare_commands);
 }
