@@ -16,8 +16,10 @@ function(driveloop_tests folder library)
 endfunction()
 
 driveloop_tests(rt_core driveloop_config)
-driveloop_tests(io driveloop_io)
+driveloop_tests(io driveloop_config)
 driveloop_tests(drivers driveloop_config)
 driveloop_tests(config driveloop_config)
 driveloop_tests(tools driveloop_tools)
 driveloop_tests(validation driveloop_config)
+# A program of its own, since it replaces the allocator and filters system calls.
+driveloop_tests(tick_guard driveloop_tools)
