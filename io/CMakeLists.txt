@@ -1,4 +1,12 @@
+find_package(Boost 1.74 REQUIRED)
+find_package(FlatBuffers REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
+
+add_subdirectory(schemas)
 
 driveloop_layer(io)
-target_link_libraries(driveloop_io PUBLIC driveloop_rt_core fmt::fmt)
+add_dependencies(driveloop_io driveloop_schemas)
+target_link_libraries(driveloop_io PUBLIC driveloop_rt_core fmt::fmt
+                      PRIVATE Boost::headers flatbuffers::flatbuffers ZLIB::ZLIB zstd::libzstd_shared)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "io/text/problems.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace driveloop {
+
+inline constexpr std::uint16_t default_udp_port = 28700;
+
+/// A listener that is sent signals without having to ask for them.
+struct UdpDestination {
+    std::string address;
+    std::uint16_t port = 0;
+    std::vector<std::string> signals; ///< names, or patterns with `*`
+    double rate = 100;                ///< Hz
+    Origin origin;                    ///< where the signals were named
+};
+
+struct UdpSettings {
+    std::string address = "127.0.0.1";
+    std::uint16_t port = default_udp_port; ///< 0 takes any free port
+    /// The hosts that are listened to. Empty means this one only.
+    std::vector<std::string> allow;
+    /// Whether the cockpit is on this link. If not, the link only sends, and never raises a fault.
+    bool cockpit = true;
+    /// Whether the run ends when the cockpit says goodbye, or waits for another.
+    bool end_on_goodbye = true;
+    double silence = 0.1;     ///< s without a word from the cockpit, or a tick from the loop, that is a fault
+    int ticks_per_input = 10; ///< under the lockstep clock
+    std::vector<UdpDestination> destinations;
+    Origin origin; ///< where the port was named
+};
+
+} // namespace driveloop
