@@ -1,2 +1,4 @@
-add_library(driveloop_drivers INTERFACE)
-target_link_libraries(driveloop_drivers INTERFACE driveloop_io)
+find_package(SDL2 2.26 REQUIRED)
+
+driveloop_layer(drivers)
+target_link_libraries(driveloop_drivers PUBLIC driveloop_io PRIVATE SDL2::SDL2)

@@ -1,0 +1,75 @@
+#include "drivers/cockpit/force_feedback.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace driveloop {
+namespace {
+
+/// s. It smooths the encoder's steps. Any more lag would turn the damping of a light rim into a spring.
+constexpr double rate_smoothing = 0.002;
+/// s. After a hold-up of its own thread, the force goes on from where it was instead of jumping.
+constexpr double longest_stride = 0.025;
+constexpr double restart_interval = 0.4 * Motor::play_time;
+
+} // namespace
+
+ForceFeedback::ForceFeedback(const ForceSettings& settings, MotorSettings motor)
+    : settings_(settings), motor_(std::move(motor)) {}
+
+void ForceFeedback::demand(double now, std::optional<double> road_torque) noexcept {
+    if (road_torque && std::isfinite(*road_torque)) {
+        road_torque_ = *road_torque;
+        demanded_at_ = now;
+    } else {
+        demanded_at_.reset(); // the last torque is kept, to fade from
+    }
+}
+
+double ForceFeedback::next_update() const noexcept {
+    // From the last call and not on a grid, so that a late call is never followed by a burst.
+    return updated_at_ ? *updated_at_ + 1 / settings_.update_rate : -HUGE_VAL;
+}
+
+void ForceFeedback::follow_rim(double elapsed, double rim_angle) noexcept {
+    if (elapsed > 0) {
+        rim_rate_ =
+            std::lerp(rim_rate_, (rim_angle - rim_angle_) / elapsed, elapsed / (elapsed + rate_smoothing));
+    }
+    rim_angle_ = rim_angle;
+}
+
+double ForceFeedback::wanted_torque(double now, double elapsed) noexcept {
+    const bool live = demanded_at_ && now - *demanded_at_ <= settings_.stall_time;
+    strength_ = std::clamp(strength_ + elapsed / (live ? settings_.ramp_in : -settings_.fade_out), 0.0, 1.0);
+
+    // The road's part is clamped first, so that damping still acts on a rim that the road saturates.
+    const double limit = std::min(settings_.max_torque, motor_.peak_torque);
+    const double road = std::clamp(settings_.gain * road_torque_, -limit, limit);
+    const double wanted = strength_ * std::clamp(road - settings_.damping * rim_rate_, -limit, limit);
+    const double stride = settings_.max_slew * elapsed;
+    return std::clamp(wanted, torque_ - stride, torque_ + stride);
+}
+
+bool ForceFeedback::update(double now, double rim_angle, Motor& motor) {
+    if (now < next_update()) {
+        return true;
+    }
+    const double elapsed = now - updated_at_.value_or(now);
+    updated_at_ = now;
+    follow_rim(elapsed, rim_angle);
+    const double wanted = wanted_torque(now, std::min(elapsed, longest_stride));
+
+    if (!restarted_at_ || now - *restarted_at_ >= restart_interval) {
+        restarted_at_ = now;
+        return motor.restart();
+    }
+    if (wanted == torque_) {
+        return true;
+    }
+    torque_ = wanted;
+    return motor.set_level((motor_.positive_is_left ? torque_ : -torque_) / motor_.peak_torque);
+}
+
+} // namespace driveloop

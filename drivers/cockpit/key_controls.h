@@ -1,0 +1,44 @@
+#pragma once
+
+#include "drivers/cockpit/keys.h"
+#include "rt_core/signals/port.h"
+#include "rt_core/signals/signal_table.h"
+
+#include <optional>
+
+namespace driveloop {
+
+enum class KeyboardRole : std::uint8_t {
+    driver,   ///< the keyboard is the whole cockpit
+    switches, ///< beside another cockpit: it leaves the pedals and the steering alone
+};
+
+/// Drives with single key presses, inside the tick.
+///
+/// A terminal reports no release of a key and repeats only the last one pressed. So the pedals move in steps
+/// and stay, which leaves the hand free to steer, and the steering returns by itself once its keys stop.
+class KeyControls {
+public:
+    KeyControls(const SignalTable& table, KeyboardRole role);
+
+    void press(Key key, Tick& tick) noexcept;
+    /// Moves the pedals and the rim towards what the keys asked for. Call it in every tick, after any
+    /// presses.
+    void advance(Tick& tick) noexcept;
+
+private:
+    void steer(double way, double time) noexcept;
+    void move_rim(Tick& tick, double elapsed) noexcept;
+
+    KeyboardRole role_;
+    SignalId throttle_, brake_, steering_, selector_, parking_brake_, arm_, speed_, lock_, fault_;
+    std::optional<SignalId> retarder_;
+
+    int pedals_ = 0;  ///< notches: throttle above 0, brake below
+    double turn_ = 0; ///< -1 to 1 of the rim angle that suits the speed, left positive
+    double steered_at_ = 0;
+    double time_ = 0;
+    std::optional<std::uint64_t> armed_in_; ///< the tick
+};
+
+} // namespace driveloop
