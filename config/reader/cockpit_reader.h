@@ -1,0 +1,27 @@
+#pragma once
+
+#include "config/reader/section.h"
+#include "drivers/cockpit/usb_settings.h"
+
+#include <filesystem>
+#include <string>
+
+namespace driveloop {
+
+/// [rig.usb] as it is written. Its calibration is either inline or in a file that is not yet opened, so that
+/// a rig can be checked, and a recording replayed, on a computer without the cockpit.
+struct UsbRig {
+    UsbSettings settings;
+    std::filesystem::path calibration_file; ///< empty if the rig gives the controls itself
+};
+
+UsbRig read_usb(const Section& usb);
+
+/// The settings with the calibration file read in. Throws BadInput if it is absent or wrong.
+UsbSettings load_usb(const UsbRig& rig);
+
+/// The root of a file of kind "calibration".
+Calibration read_calibration(const Section& root);
+std::string summarise(const Calibration& calibration);
+
+} // namespace driveloop
