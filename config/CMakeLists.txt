@@ -1,2 +1,14 @@
-add_library(driveloop_config INTERFACE)
-target_link_libraries(driveloop_config INTERFACE driveloop_drivers)
+find_package(tomlplusplus REQUIRED)
+
+driveloop_layer(config)
+target_link_libraries(driveloop_config PUBLIC driveloop_drivers PRIVATE tomlplusplus::tomlplusplus)
+
+# The program looks for shipped files in share/driveloop, beside itself or one folder up. In a build tree those
+# are links to the sources, so an edit needs no rebuild.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/driveloop)
+foreach(folder vehicles grounds rigs scenarios templates)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/driveloop/${folder} SYMBOLIC)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    install(DIRECTORY ${folder} DESTINATION share/driveloop)
+  endif()
+endforeach()

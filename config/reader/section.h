@@ -2,8 +2,8 @@
 
 #include "config/reader/units.h"
 #include "io/text/problems.h"
+#include "io/text/text_file.h"
 
-#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,18 +11,6 @@
 #include <vector>
 
 namespace driveloop {
-
-/// The values that a key may take, in SI.
-struct Range {
-    double low = -std::numeric_limits<double>::infinity();
-    double high = std::numeric_limits<double>::infinity();
-    bool excludes_low = false;
-};
-
-inline constexpr Range any_value{};
-inline constexpr Range positive{.low = 0, .excludes_low = true};
-inline constexpr Range not_negative{.low = 0};
-inline constexpr Range fraction{.low = 0, .high = 1};
 
 struct Column {
     std::string_view name;
@@ -66,15 +54,25 @@ public:
     /// Its columns are empty after a problem.
     [[nodiscard]] Columns table(std::string_view key, const std::vector<Column>& columns) const;
 
+    /// The text of the file that a required key names, relative to the file that the key is written in;
+    /// nothing after a problem. The document carries the text from then on, so Document::to_toml() needs no
+    /// file.
+    [[nodiscard]] std::optional<TextFile> file(std::string_view key) const;
+    /// The path that a required key names, found like file() but neither opened nor carried.
+    [[nodiscard]] std::string path(std::string_view key) const;
+
     /// A table within this one. An absent one reads as empty.
     [[nodiscard]] Section section(std::string_view key) const;
-    /// The keys present, in the order first written; for tables whose keys the user names.
+    /// The keys present, values before tables and each in the order first written; for tables whose keys
+    /// the user names.
     [[nodiscard]] std::vector<std::string> keys() const;
 
     /// Where the key was written; for an absent key, where this table was.
     [[nodiscard]] Origin origin(std::string_view key) const;
     /// Adds a problem at the key's line, for a rule that spans values.
     void refuse(std::string_view key, std::string cause, std::string remedy) const;
+    /// Adds the problems that another reader found in what the key holds or names.
+    void refuse(std::string_view key, const BadInput& error) const;
     /// Problems in the whole document so far. A rule over stand-in values would only add noise, so compare
     /// the count before and after reading them.
     [[nodiscard]] std::size_t problem_count() const;

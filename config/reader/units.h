@@ -1,41 +1,28 @@
 #pragma once
 
-#include <cstdint>
+#include "io/text/units.h"
+
+#include <limits>
+#include <string_view>
 
 namespace driveloop {
 
-/// What a value measures, which decides the units it may be written in.
-enum class Quantity : std::uint8_t {
-    number,            ///< 1; also %
-    length,            ///< m
-    area,              ///< m²
-    volume,            ///< m³
-    mass,              ///< kg
-    time,              ///< s
-    frequency,         ///< Hz
-    angle,             ///< rad; a bare number other than 0 is refused
-    angular_speed,     ///< rad/s; a bare number other than 0 is refused
-    angular_accel,     ///< rad/s²
-    speed,             ///< m/s
-    acceleration,      ///< m/s²
-    force,             ///< N
-    torque,            ///< N·m
-    torque_rate,       ///< N·m/s
-    power,             ///< W
-    energy,            ///< J
-    pressure,          ///< Pa
-    pressure_rate,     ///< Pa/s
-    inertia,           ///< kg·m²
-    stiffness,         ///< N/m
-    damping,           ///< N·s/m
-    angular_stiffness, ///< N·m/rad
-    angular_damping,   ///< N·m·s/rad
-    density,           ///< kg/m³
-    temperature,       ///< K
-    heat_capacity,     ///< J/K
-    heat_conductance,  ///< W/K
-    volume_flow,       ///< m³/s
-    specific_fuel_use, ///< kg/J; also g/kWh
+/// The values that a key may take, in SI.
+struct Range {
+    double low = -std::numeric_limits<double>::infinity();
+    double high = std::numeric_limits<double>::infinity();
+    bool excludes_low = false;
 };
+
+inline constexpr Range any_value{};
+inline constexpr Range positive{.low = 0, .excludes_low = true};
+inline constexpr Range not_negative{.low = 0};
+inline constexpr Range fraction{.low = 0, .high = 1};
+
+/// Gives the value back, or throws BadInput if it is not finite or is outside the range.
+double within(Range range, double value, Quantity quantity, const Origin& origin);
+
+/// A flag's value in SI, as in `parse_quantity("2 min", Quantity::time, positive, {"--duration"})`.
+double parse_quantity(std::string_view text, Quantity quantity, Range range, const Origin& origin);
 
 } // namespace driveloop

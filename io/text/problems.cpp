@@ -1,7 +1,8 @@
 #include "io/text/problems.h"
 
+#include "io/text/strings.h"
+
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 #include <utility>
 
@@ -14,12 +15,6 @@ std::string join_lines(const std::vector<Problem>& problems) {
         text += (text.empty() ? "" : "\n") + to_string(problem);
     }
     return text;
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
-    return lower;
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -55,6 +50,13 @@ BadInput::BadInput(Origin origin, std::string cause, std::string remedy)
 
 void Problems::add(Origin origin, std::string cause, std::string remedy) {
     problems_.push_back({std::move(origin), std::move(cause), std::move(remedy)});
+}
+
+void Problems::add(const BadInput& error, std::string_view subject) {
+    for (const Problem& problem : error.problems()) {
+        add(problem.origin, (subject.empty() ? "" : std::string(subject) + ": ") + problem.cause,
+            problem.remedy);
+    }
 }
 
 void Problems::throw_if_any() const {

@@ -39,6 +39,9 @@ private:
 class Problems {
 public:
     void add(Origin origin, std::string cause, std::string remedy);
+    /// Takes over an error's problems, with "subject: " before each cause.
+    void add(const BadInput& error, std::string_view subject = {});
+    [[nodiscard]] const std::vector<Problem>& list() const noexcept { return problems_; }
     [[nodiscard]] std::size_t count() const noexcept { return problems_.size(); }
     void throw_if_any() const;
 

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "config/reader/section.h"
+#include "config/reader/toml/node.h"
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace driveloop {
+
+/// What a document and its sections share.
+struct DocumentContent {
+    Node root;
+    std::vector<std::string> files;
+    Problems problems;
+    std::set<std::string> asked; ///< the dotted name of every key that a reader asked for
+    std::map<std::string, std::size_t>
+        missing; ///< required keys that are absent, each with its problem's index
+};
+
+struct Section::Place {
+    std::shared_ptr<DocumentContent> content;
+    Node* table = nullptr; ///< null if absent
+    std::string prefix;    ///< the table's dotted name and a dot; empty at the root
+    Origin origin;
+    bool refused = false; ///< it was written as something else than a table, so its keys are not missed
+};
+
+/// A scalar as a quantity in SI; `unit` stands in where it has none. Throws BadInput.
+double read_quantity(const Node& node, Quantity quantity, Range range,
+                     std::optional<Unit> unit = std::nullopt);
+
+/// A table's rows, from a list or from a CSV file. Both throw BadInput.
+Columns read_inline_table(const Node& list, const std::vector<Column>& columns);
+Columns read_csv_table(const TextFile& file, const std::vector<Column>& columns);
+
+/// The document's problems and one for each key that nothing read, sorted by file and line.
+std::vector<Problem> all_problems(const DocumentContent& content);
+
+} // namespace driveloop
