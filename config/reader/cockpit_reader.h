@@ -1,7 +1,6 @@
 #pragma once
 
-#include "config/reader/section.h"
-#include "drivers/cockpit/usb_settings.h"
+#include "config/reader/calibration_file.h"
 
 #include <filesystem>
 #include <string>
@@ -20,8 +19,7 @@ UsbRig read_usb(const Section& usb);
 /// The settings with the calibration file read in. Throws BadInput if it is absent or wrong.
 UsbSettings load_usb(const UsbRig& rig);
 
-/// The root of a file of kind "calibration".
-Calibration read_calibration(const Section& root);
-std::string summarise(const Calibration& calibration);
+/// One line for `check`.
+std::string summarise(const UsbRig& rig);
 
 } // namespace driveloop

@@ -15,7 +15,6 @@ namespace driveloop {
 namespace {
 
 constexpr int attempts = 3;
-constexpr double pedal_dead_zone = 0.03;
 constexpr double degree = std::numbers::pi / 180;
 
 /// A control that the guide asks for, and what it becomes as an axis or as a button.

@@ -11,6 +11,8 @@ namespace driveloop {
 
 inline constexpr int axis_lowest = -32768;
 inline constexpr int axis_highest = 32767;
+/// The usual share of a pedal's travel that counts as released.
+inline constexpr double pedal_dead_zone = 0.03;
 
 struct DeviceIdentity {
     std::uint16_t vendor = 0;
