@@ -12,7 +12,6 @@
 namespace driveloop {
 namespace {
 
-constexpr int calibration_version = 1;
 constexpr Range counts{.low = axis_lowest, .high = axis_highest};
 constexpr Range control_index{.low = 0, .high = 1023};
 /// Counts. Less than this between the ends of an axis is a slip, and would turn noise into full travel.
@@ -44,7 +43,8 @@ std::vector<DeviceSettings> read_devices(const Section& tables) {
         const DeviceSettings device = read_device(role, tables.section(role));
         const auto twin = std::ranges::find(devices, device.identity, &DeviceSettings::identity);
         if (twin != devices.end() && tables.problem_count() == problems) {
-            tables.refuse(role, fmt::format(R"(the devices "{}" and "{}" cannot be told apart)", twin->role, role),
+            tables.refuse(role,
+                          fmt::format(R"(the devices "{}" and "{}" cannot be told apart)", twin->role, role),
                           "If they are one device, list it once. If not, give each its name or path.");
         }
         devices.push_back(device);
@@ -58,7 +58,8 @@ void read_wheel(const Section& table, ControlSettings& control) {
     control.rest = table.whole_or("centre", 0, counts);
     control.opposite = table.whole_or("right", axis_highest, counts);
     const auto [low, high] = std::minmax(control.full, control.opposite);
-    if ((control.rest < low + least_span || control.rest > high - least_span) && table.problem_count() == problems) {
+    if ((control.rest < low + least_span || control.rest > high - least_span) &&
+        table.problem_count() == problems) {
         table.refuse("centre", "the wheel's centre does not lie well between left and right",
                      "Read all three from driveloop devices --watch, or run driveloop calibrate.");
     }
@@ -87,18 +88,22 @@ void check_safety(const Section& table, const ControlSettings& control) {
     }
 }
 
-ControlSettings read_control(const std::string& name, const Section& table, const std::vector<std::string>& roles) {
+ControlSettings read_control(const std::string& name, const Section& table,
+                             const std::vector<std::string>& roles) {
     const std::size_t problems = table.problem_count();
     ControlSettings control{.name = name, .signal = table.text("signal"), .origin = table.origin("signal")};
     control.type = static_cast<ControlType>(table.choice("type", type_words()));
     if (table.problem_count() == problems) {
         check_safety(table, control);
     }
-    control.device = table.choice("device", roles, roles.size() == 1 ? std::optional<std::size_t>(0) : std::nullopt);
-    control.index = static_cast<std::size_t>(table.whole(is_axis(control.type) ? "axis" : "button", control_index));
+    control.device =
+        table.choice("device", roles, roles.size() == 1 ? std::optional<std::size_t>(0) : std::nullopt);
+    control.index =
+        static_cast<std::size_t>(table.whole(is_axis(control.type) ? "axis" : "button", control_index));
     if (is_axis(control.type)) {
-        control.dead_zone = table.value_or("dead_zone", control.type == ControlType::wheel ? 0 : pedal_dead_zone,
-                                           Quantity::number, {.low = 0, .high = 0.4});
+        control.dead_zone =
+            table.value_or("dead_zone", control.type == ControlType::wheel ? 0 : pedal_dead_zone,
+                           Quantity::number, {.low = 0, .high = 0.4});
     }
     if (control.type == ControlType::wheel) {
         read_wheel(table, control);
@@ -123,16 +128,22 @@ std::string toml_text(std::string_view text) {
 }
 
 std::string control_toml(const ControlSettings& control, const Calibration& calibration) {
-    std::string text = fmt::format("\n[controls.{}]\nsignal = {}\ntype = \"{}\"\ndevice = {}\n{} = {}\n", control.name,
-                                   toml_text(control.signal), type_words()[static_cast<std::size_t>(control.type)],
-                                   toml_text(calibration.devices[control.device].role),
-                                   is_axis(control.type) ? "axis" : "button", control.index);
+    std::string text =
+        fmt::format("\n[controls.{}]\nsignal = {}\ntype = \"{}\"\ndevice = {}\n{} = {}\n", control.name,
+                    toml_text(control.signal), type_words()[static_cast<std::size_t>(control.type)],
+                    toml_text(calibration.devices[control.device].role),
+                    is_axis(control.type) ? "axis" : "button", control.index);
     if (control.type == ControlType::wheel) {
-        text += fmt::format("left = {}\ncentre = {}\nright = {}\nlock_to_lock = \"{:.10g} deg\"\n", control.full,
-                            control.rest, control.opposite, control.value * 360 / std::numbers::pi);
+        text +=
+            fmt::format("left = {}\ncentre = {}\nright = {}\nlock_to_lock = \"{:.10g} deg\"\n", control.full,
+                        control.rest, control.opposite, control.value * 360 / std::numbers::pi);
     } else {
-        text += is_axis(control.type) ? fmt::format("released = {}\npressed = {}\n", control.rest, control.full) : "";
-        text += control.value == 1 && control.type != ControlType::set ? "" : fmt::format("value = {}\n", control.value);
+        text += is_axis(control.type)
+                    ? fmt::format("released = {}\npressed = {}\n", control.rest, control.full)
+                    : "";
+        text += control.value == 1 && control.type != ControlType::set
+                    ? ""
+                    : fmt::format("value = {}\n", control.value);
         text += control.rest_value == 0 ? "" : fmt::format("rest_value = {}\n", control.rest_value);
     }
     return is_axis(control.type) ? text + fmt::format("dead_zone = {}\n", control.dead_zone) : text;
@@ -140,17 +151,18 @@ std::string control_toml(const ControlSettings& control, const Calibration& cali
 
 } // namespace
 
-Calibration read_cockpit_tables(const Section& parent) {
+Calibration read_calibration(const Section& parent) {
     Calibration calibration{.devices = read_devices(parent.section("devices"))};
     const std::vector<std::string> roles = parent.section("devices").keys();
     const Section controls = parent.section("controls");
     if (roles.empty() || controls.keys().empty()) {
-        parent.refuse(roles.empty() ? "devices" : "controls", "a cockpit needs at least one device and one control",
+        parent.refuse(roles.empty() ? "devices" : "controls",
+                      "a cockpit needs at least one device and one control",
                       "driveloop calibrate writes both; docs/cockpit.md describes them.");
     }
     for (const std::string& name : controls.keys()) {
-        calibration.controls.push_back(
-            read_control(name, controls.section(name), roles.empty() ? std::vector<std::string>{"wheel"} : roles));
+        calibration.controls.push_back(read_control(
+            name, controls.section(name), roles.empty() ? std::vector<std::string>{"wheel"} : roles));
     }
     if (parent.has("motor")) {
         const Section motor = parent.section("motor");
@@ -166,17 +178,8 @@ Calibration read_cockpit_tables(const Section& parent) {
     return calibration;
 }
 
-Calibration read_calibration(const Section& root) {
-    std::ignore = root.choice("kind", {"calibration"});
-    if (const int version = root.whole("version", {.low = 1}); version > calibration_version) {
-        root.refuse("version", fmt::format("this is a calibration of version {}, from a newer Driveloop", version),
-                    "Use that Driveloop, or run driveloop calibrate again.");
-    }
-    return read_cockpit_tables(root);
-}
-
 Calibration load_calibration(const std::filesystem::path& file) {
-    Document document = Document::load(file);
+    const Document document = Document::load(file, FileKind::calibration);
     Calibration calibration = read_calibration(document.root());
     document.finish();
     return calibration;
@@ -203,9 +206,8 @@ std::filesystem::path default_calibration_file() {
 }
 
 std::string to_toml(const Calibration& calibration) {
-    std::string text = fmt::format("# Written by driveloop calibrate. It may be edited: see docs/cockpit.md.\n"
-                                   "kind = \"calibration\"\nversion = {}\n",
-                                   calibration_version);
+    std::string text = "# Written by driveloop calibrate. It may be edited: see docs/cockpit.md.\n"
+                       "kind = \"calibration\"\nversion = 1\n";
     for (const DeviceSettings& device : calibration.devices) {
         text += fmt::format("\n[devices.{}]\nid = \"{}\"\nname = {}\n", device.role, usb_id(device.identity),
                             toml_text(device.identity.name));
@@ -216,7 +218,8 @@ std::string to_toml(const Calibration& calibration) {
     }
     if (calibration.motor) {
         text += fmt::format("\n[motor]\npeak_torque = {} # N·m\npositive_turns = \"{}\"\n",
-                            calibration.motor->peak_torque, calibration.motor->positive_is_left ? "left" : "right");
+                            calibration.motor->peak_torque,
+                            calibration.motor->positive_is_left ? "left" : "right");
     }
     return text;
 }

@@ -9,10 +9,7 @@
 namespace driveloop {
 
 /// The tables `devices`, `controls` and `motor` of a calibration file or of [rig.usb].
-Calibration read_cockpit_tables(const Section& parent);
-
-/// The root of a file of kind "calibration".
-Calibration read_calibration(const Section& root);
+Calibration read_calibration(const Section& parent);
 /// Throws BadInput.
 Calibration load_calibration(const std::filesystem::path& file);
 /// One line for `check`.

@@ -22,34 +22,30 @@ ForceSettings read_force(const Section& table) {
     return force;
 }
 
-std::filesystem::path named_file(const Section& usb) {
-    const std::filesystem::path file = usb.text("calibration");
-    const Origin origin = usb.origin("calibration");
-    // A name in a file is relative to that file, and one on the command line to the working folder.
-    return origin.line > 0 ? std::filesystem::path(origin.file).parent_path() / file : file;
-}
-
 } // namespace
 
 UsbRig read_usb(const Section& usb) {
     UsbRig rig;
     rig.settings.origin = usb.origin("calibration");
     rig.settings.force = read_force(usb.section("force"));
-    rig.settings.timeout = usb.value_or("timeout", rig.settings.timeout, Quantity::time, {.low = 0.01, .high = 60});
+    rig.settings.timeout =
+        usb.value_or("timeout", rig.settings.timeout, Quantity::time, {.low = 0.01, .high = 60});
 
     const bool names_file = usb.has("calibration");
-    rig.calibration_file = names_file ? named_file(usb) : default_calibration_file();
+    rig.calibration_file =
+        names_file ? std::filesystem::path(usb.path("calibration")) : default_calibration_file();
     if (names_file && !rig.calibration_file.has_filename()) {
         usb.refuse("calibration", "the calibration's name is empty or that of a folder",
                    "Name the file that driveloop calibrate stored, or remove the key to use the usual one.");
     }
     if (usb.has("devices") || usb.has("controls") || usb.has("motor")) {
         if (names_file) {
-            usb.refuse("calibration", "the rig names a calibration file and also gives devices, controls or a motor",
+            usb.refuse("calibration",
+                       "the rig names a calibration file and also gives devices, controls or a motor",
                        "Keep one or the other.");
         }
         rig.calibration_file.clear();
-        rig.settings.calibration = read_cockpit_tables(usb);
+        rig.settings.calibration = read_calibration(usb);
     }
     return rig;
 }
@@ -62,17 +58,19 @@ UsbSettings load_usb(const UsbRig& rig) {
     if (std::error_code error; !std::filesystem::exists(rig.calibration_file, error)) {
         const std::string file = rig.calibration_file.string();
         const bool usual = rig.calibration_file == default_calibration_file();
-        throw BadInput(settings.origin, "the cockpit is not calibrated: there is no " + file,
-                       fmt::format("Plug it in and run driveloop calibrate{}. With no wheel, use --rig keyboard.",
-                                   usual ? "" : " --output " + file));
+        throw BadInput(
+            settings.origin, "the cockpit is not calibrated: there is no " + file,
+            fmt::format("Plug it in and run driveloop calibrate{}. With no wheel, use --rig keyboard.",
+                        usual ? "" : " --output " + file));
     }
     settings.calibration = load_calibration(rig.calibration_file);
     return settings;
 }
 
 std::string summarise(const UsbRig& rig) {
-    return "USB cockpit " + (rig.calibration_file.empty() ? "of " + summarise(rig.settings.calibration)
-                                                          : "as calibrated in " + rig.calibration_file.string());
+    return "USB cockpit " + (rig.calibration_file.empty()
+                                 ? "of " + summarise(rig.settings.calibration)
+                                 : "as calibrated in " + rig.calibration_file.string());
 }
 
 } // namespace driveloop
