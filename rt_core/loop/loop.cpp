@@ -43,7 +43,7 @@ LoopResult Loop::run(const std::atomic<bool>& stop) {
         }
     }
 
-    LoopResult result{.ending = *end, .time = ticker_.tick().time};
+    LoopResult result{.ending = *end, .fault = ticker_.latched_fault(), .time = ticker_.tick().time};
     if (moves_hardware_) {
         // Hardware comes to rest in real time under any clock: a lockstep peer may have gone.
         if (!realtime) {

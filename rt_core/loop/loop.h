@@ -34,10 +34,11 @@ enum class Ending : std::uint8_t {
 
 struct LoopResult {
     Ending ending = Ending::duration;
-    double time = 0;      ///< s of simulated time at the ending
-    double wind_down = 0; ///< s after it, spent bringing hardware to rest
-    double wall_time = 0; ///< s for both
-    bool at_rest = true;  ///< false if hardware had not come to rest when the wind-down ran out
+    Fault fault = Fault::none; ///< latched at the ending
+    double time = 0;           ///< s of simulated time at the ending
+    double wind_down = 0;      ///< s after it, spent bringing hardware to rest
+    double wall_time = 0;      ///< s for both
+    bool at_rest = true;       ///< false if hardware had not come to rest when the wind-down ran out
 };
 
 /// Runs a simulation and its ports under a clock, from tick 0 until any hardware is at rest.

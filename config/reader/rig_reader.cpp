@@ -1,0 +1,59 @@
+#include "config/reader/rig_reader.h"
+
+#include "config/reader/udp_reader.h"
+
+#include <fmt/core.h>
+
+namespace driveloop {
+namespace {
+
+TimingLimits read_limits(const Section& timing) {
+    const TimingLimits usual;
+    return {.max_lateness = timing.value_or("max_lateness", usual.max_lateness, Quantity::time, positive),
+            .max_missed = timing.value_or("max_missed", usual.max_missed, Quantity::number, fraction),
+            .stall = timing.value_or("stall", usual.stall, Quantity::time, {.low = 0.005})};
+}
+
+RealTimeSettings read_real_time(const Section& timing) {
+    RealTimeSettings settings;
+    settings.priority = timing.whole_or("priority", settings.priority, {.low = 0, .high = 99});
+    settings.lock_memory = timing.flag_or("lock_memory", settings.lock_memory);
+    if (timing.has("cpu")) {
+        settings.cpu = timing.whole("cpu", {.low = 0, .high = CPU_SETSIZE - 1});
+    }
+    return settings;
+}
+
+} // namespace
+
+RigSettings read_rig(const Section& rig) {
+    const Section timing = rig.section("timing");
+    RigSettings settings{.limits = read_limits(timing), .real_time = read_real_time(timing)};
+    if (rig.has("udp")) {
+        settings.udp = read_udp(rig.section("udp"));
+    }
+    if (rig.has("usb")) {
+        settings.usb = read_usb(rig.section("usb"));
+    }
+    if (rig.has("keyboard")) {
+        settings.keyboard = rig.section("keyboard").origin("");
+    }
+    if (settings.usb && settings.has_udp_cockpit()) {
+        rig.refuse("udp", "the rig has two cockpits, one on USB and one on UDP",
+                   "Set cockpit = false under [udp], so that the link only sends, or remove one of the two.");
+    }
+    return settings;
+}
+
+std::string summarise(const RigSettings& rig) {
+    std::string text = rig.udp ? summarise(*rig.udp) + '\n' : "";
+    text += rig.usb ? summarise(*rig.usb) + '\n' : "";
+    text += rig.keyboard ? "the terminal's keyboard\n" : "";
+    return text +
+           fmt::format("priority {} on {}; a run is invalid past {:g} ms of lateness or {:g} % of misses",
+                       rig.real_time.priority,
+                       rig.real_time.cpu ? fmt::format("CPU {}", *rig.real_time.cpu) : "any CPU",
+                       1e3 * rig.limits.max_lateness, 100 * rig.limits.max_missed);
+}
+
+} // namespace driveloop

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "config/reader/cockpit_reader.h"
+#include "config/reader/section.h"
+#include "io/udp/udp_settings.h"
+#include "rt_core/loop/real_time_thread.h"
+#include "rt_core/loop/timing.h"
+
+#include <optional>
+#include <string>
+
+namespace driveloop {
+
+/// The computer and what is plugged into it. A part is there if the rig has its table, even an empty one.
+struct RigSettings {
+    TimingLimits limits;
+    RealTimeSettings real_time;
+    std::optional<UdpSettings> udp;
+    std::optional<UsbRig> usb;
+    std::optional<Origin> keyboard; ///< where it was asked for
+
+    [[nodiscard]] bool has_udp_cockpit() const noexcept { return udp && udp->cockpit; }
+    [[nodiscard]] bool has_cockpit() const noexcept { return has_udp_cockpit() || usb || keyboard; }
+    /// Whether anything outside the program takes part, and so needs the run paced.
+    [[nodiscard]] bool is_live() const noexcept { return udp || usb || keyboard; }
+};
+
+/// Reads all of a rig but [platform], which is part of the world since it shapes the signals.
+RigSettings read_rig(const Section& rig);
+
+/// A few lines for `check`, with no newline at the end.
+std::string summarise(const RigSettings& rig);
+
+} // namespace driveloop
