@@ -110,12 +110,12 @@ constexpr auto contractions = std::to_array<std::pair<std::string_view, std::str
     {"mps2", "m s-2"},
 });
 
-/// Leaves only symbols, powers, "/" and spaces.
+/// Leaves only symbols, powers, "/", parentheses and spaces.
 std::string plain_spelling(std::string_view text) {
     static constexpr auto swaps = std::to_array<std::pair<std::string_view, std::string_view>>({
         {"**", ""},    {"^", ""},     {"²", "2"},      {"³", "3"},      {"¹", "1"},     {"⁻", "-"},
         {"−", "-"},    {"·", " "},    {"⋅", " "},      {"×", " "},      {"*", " "},     {".", " "},
-        {"_", " "},    {"(", " "},    {")", " "},      {"\u00A0", " "}, {" per ", "/"}, {"/", " / "},
+        {"_", " "},    {"(", " ( "},    {")", " ) "},      {"\u00A0", " "}, {" per ", "/"}, {"/", " / "},
         {"° C", "°C"}, {"° F", "°F"}, {"deg C", "°C"}, {"deg F", "°F"},
     });
     std::string plain(text);
@@ -190,6 +190,16 @@ UnitReading multiplied(UnitReading reading, const Symbol& symbol, int exponent) 
     return reading;
 }
 
+std::vector<UnitReading> each_multiplied(const std::vector<UnitReading>& readings, const std::string& word, int exponent) {
+    std::vector<UnitReading> longer;
+    for (const Symbol* symbol : symbols_spelt(word)) {
+        for (const UnitReading& reading : readings) {
+            longer.push_back(multiplied(reading, *symbol, exponent));
+        }
+    }
+    return longer;
+}
+
 } // namespace
 
 std::vector<UnitReading> unit_readings(std::string_view text) {
@@ -203,19 +213,18 @@ std::vector<UnitReading> unit_readings(std::string_view text) {
     }
     std::vector<UnitReading> readings(1);
     int direction = 1;
+    int outside = 1; // the direction in which the open parenthesis stands
     for (std::string& word : words) {
-        direction = word == "/" ? -1 : direction;
-        if (word == "/" || word == "1" || word == "-") {
-            continue;
+        if (word == "/") {
+            direction = -outside;
+        } else if (word == "(") {
+            outside = direction;
+        } else if (word == ")") {
+            direction = std::exchange(outside, 1);
+        } else if (word != "1" && word != "-") {
+            const int exponent = direction * take_power(word);
+            readings = each_multiplied(readings, word, exponent);
         }
-        const int exponent = direction * take_power(word);
-        std::vector<UnitReading> longer;
-        for (const Symbol* symbol : symbols_spelt(word)) {
-            for (const UnitReading& reading : readings) {
-                longer.push_back(multiplied(reading, *symbol, exponent));
-            }
-        }
-        readings = std::move(longer);
     }
     for (UnitReading& reading : readings) {
         reading.unit.zero = words.size() == 1 ? reading.unit.zero : 0; // J/°C is per degree of difference

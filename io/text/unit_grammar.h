@@ -18,7 +18,7 @@ struct UnitReading {
 
 /// Every way to read a unit: "lb" is a mass or a force, and "g" a mass or an acceleration. Empty if none.
 ///
-/// A unit is a product of symbols with optional powers. Everything after the first "/" divides.
+/// A unit is a product of symbols with optional powers. Everything after a "/" divides, up to any ")".
 std::vector<UnitReading> unit_readings(std::string_view text);
 
 } // namespace driveloop
