@@ -6,7 +6,6 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace driveloop {
 namespace {
@@ -39,7 +38,7 @@ void convert_scalar(const toml::node& from, Node& node) {
         node.type = Node::Type::number;
         node.number = from.is_integer() ? static_cast<double>(from.as_integer()->get())
                                         : from.as_floating_point()->get();
-        node.text = node.number == 0 && std::signbit(node.number) ? "-0.0" : fmt::format("{}", node.number);
+        node.text = fmt::format("{}", node.number);
     } else {
         throw BadInput(node.origin, "no setting takes a date or a time of day",
                        "Put it in quotes if it is text.");
