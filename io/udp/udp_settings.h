@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/text/problems.h"
+#include "io/udp/udp_socket.h"
 
 #include <cstdint>
 #include <string>
@@ -12,18 +13,16 @@ inline constexpr std::uint16_t default_udp_port = 28700;
 
 /// A listener that is sent signals without having to ask for them.
 struct UdpDestination {
-    std::string address;
-    std::uint16_t port = 0;
+    Endpoint endpoint;
     std::vector<std::string> signals; ///< names, or patterns with `*`
     double rate = 100;                ///< Hz
     Origin origin;                    ///< where the signals were named
 };
 
 struct UdpSettings {
-    std::string address = "127.0.0.1";
-    std::uint16_t port = default_udp_port; ///< 0 takes any free port
+    Endpoint local{loopback, default_udp_port}; ///< port 0 takes any that is free
     /// The hosts that are listened to. Empty means this one only.
-    std::vector<std::string> allow;
+    std::vector<IpAddress> allow;
     /// Whether the cockpit is on this link. If not, the link only sends, and never raises a fault.
     bool cockpit = true;
     /// Whether the run ends when the cockpit says goodbye, or waits for another.

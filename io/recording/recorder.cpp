@@ -1,0 +1,201 @@
+#include "io/recording/recorder.h"
+
+#include "io/recording/fingerprint.h"
+#include "io/recording/mcap_writer.h"
+#include "io/recording/recording_codec.h"
+#include "io/text/problems.h"
+#include "rt_core/loop/host_clock.h"
+#include "rt_core/loop/ring.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <system_error>
+#include <thread>
+
+namespace driveloop {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t block_ticks = 200;
+constexpr auto flush_period = 500ms;
+constexpr auto idle_wait = 2ms;
+constexpr double queue_time = 4;            // s of ticks that a stalled disk may fall behind
+constexpr double largest_queue = 64 << 20U; // bytes
+
+struct Frame {
+    std::uint64_t tick = 0;
+    std::vector<double> inputs;
+    std::vector<double> signals;
+};
+
+std::size_t queue_length(const SignalTable& table, double step) {
+    const auto frame_bytes = static_cast<double>((table.size() + table.inputs().size()) * sizeof(double));
+    return static_cast<std::size_t>(std::ceil(std::min(queue_time / step, largest_queue / frame_bytes)));
+}
+
+/// Tick 0, and the first tick on or after each multiple of 1 / rate: the rows of a CSV log.
+bool is_sampled(std::uint64_t tick, double step, double rate) {
+    constexpr double rounding = 1e-9; // s
+    const auto periods = [&](std::uint64_t index) {
+        return std::floor(((static_cast<double>(index) * step) + rounding) * rate);
+    };
+    return tick == 0 || periods(tick) != periods(tick - 1);
+}
+
+/// Lays frames out as the messages of a recording.
+class RecordingWriter {
+public:
+    RecordingWriter(const RecorderSettings& settings, const SignalTable& table)
+        : file_(settings.path, "driveloop " DRIVELOOP_VERSION), step_(settings.step),
+          sample_rate_(std::min(settings.sample_rate, 1 / settings.step)),
+          ticks_channel_(add_channel(ticks_topic, "Ticks")),
+          sample_channel_(add_channel(sample_topic, "Sample")), end_channel_(add_channel(end_topic, "End")) {
+        file_.write(add_channel(run_topic, "Run"), 0,
+                    encode_run({.program_version = DRIVELOOP_VERSION,
+                                .settings = settings.settings,
+                                .step = step_,
+                                .sample_rate = sample_rate_,
+                                .table = table}));
+        file_.flush();
+    }
+
+    void add(const Frame& frame) {
+        if (block_.size() == block_ticks || frame.tick != block_.first_tick + block_.size()) {
+            end_block();
+            block_.first_tick = frame.tick;
+        }
+        time_ = static_cast<std::uint64_t>(std::llround(static_cast<double>(frame.tick) * step_ * ns_per_s));
+        block_.inputs.insert(block_.inputs.end(), frame.inputs.begin(), frame.inputs.end());
+        block_.digests.push_back(digest(frame.signals));
+        const auto checks = block_.checks.insert(block_.checks.end(), frame.signals.size(), 0);
+        std::ranges::transform(frame.signals, checks, check_bits);
+        if (is_sampled(frame.tick, step_, sample_rate_)) {
+            file_.write(sample_channel_, time_, encode_sample({frame.tick, frame.signals}));
+        }
+    }
+
+    void flush() {
+        end_block();
+        file_.flush();
+    }
+
+    void finish(std::uint64_t lost_ticks) {
+        end_block();
+        file_.write(end_channel_, time_, encode_end(lost_ticks));
+        file_.finish();
+    }
+
+    [[nodiscard]] std::uint64_t size() const noexcept { return file_.size(); }
+
+private:
+    std::uint16_t add_channel(std::string_view topic, const std::string& table) {
+        return file_.add_channel(topic, "driveloop.schema." + table, recording_schema());
+    }
+
+    void end_block() {
+        if (block_.size() > 0) {
+            file_.write(ticks_channel_, time_, encode_ticks(block_));
+            block_.first_tick += block_.size();
+            block_.inputs.clear();
+            block_.digests.clear();
+            block_.checks.clear();
+        }
+    }
+
+    McapWriter file_;
+    double step_;
+    double sample_rate_;
+    std::uint16_t ticks_channel_;
+    std::uint16_t sample_channel_;
+    std::uint16_t end_channel_;
+    TickBlock block_;
+    std::uint64_t time_ = 0; ///< ns, of the newest frame
+};
+
+} // namespace
+
+struct Recorder::Parts {
+    Parts(const RecorderSettings& settings, const SignalTable& table)
+        : inputs(table.inputs()), writer(settings, table),
+          queue(queue_length(table, settings.step),
+                {.inputs = std::vector<double>(inputs.size()), .signals = std::vector<double>(table.size())}),
+          thread([this](const std::stop_token& stop) { work(stop); }) {}
+
+    /// After an error nothing more is written, so the file stays readable as far as it goes.
+    bool attempt(const auto& action) {
+        try {
+            if (report.error.empty()) {
+                action();
+            }
+        } catch (const std::exception& error) {
+            report.error = error.what();
+        }
+        return report.error.empty();
+    }
+
+    void work(const std::stop_token& stop) {
+        auto flush_due = std::chrono::steady_clock::now() + flush_period;
+        // The stop is looked at first: whatever was queued before it is then certain to be seen.
+        while (!stop.stop_requested() || queue.front() != nullptr) {
+            if (const Frame* frame = queue.front()) {
+                ++(attempt([&] { writer.add(*frame); }) ? report.ticks : report.lost_ticks);
+                queue.pop();
+            } else {
+                std::this_thread::sleep_for(idle_wait);
+            }
+            if (const auto now = std::chrono::steady_clock::now(); now >= flush_due) {
+                attempt([&] { writer.flush(); });
+                flush_due = now + flush_period;
+            }
+        }
+        report.lost_ticks += queue.lost();
+        attempt([&] { writer.finish(report.lost_ticks); });
+        report.bytes = writer.size();
+    }
+
+    std::vector<SignalId> inputs;
+    RecordingWriter writer;
+    Ring<Frame> queue;
+    RecorderReport report; ///< the thread's, until it is joined
+    std::jthread thread;
+};
+
+Recorder::Recorder(const RecorderSettings& settings, const SignalTable& table) {
+    try {
+        parts_ = std::make_unique<Parts>(settings, table);
+    } catch (const std::system_error& error) {
+        throw BadInput({settings.path}, "cannot write the recording: " + error.code().message(),
+                       "Name a file in a folder that exists, that you may write to and that has room.");
+    }
+}
+
+Recorder::~Recorder() = default;
+
+void Recorder::write(const Tick& tick) noexcept {
+    if (Frame* frame = parts_->queue.claim()) {
+        frame->tick = tick.index;
+        std::ranges::transform(parts_->inputs, frame->inputs.begin(),
+                               [&](SignalId id) { return tick.inputs[id]; });
+        std::ranges::copy(tick.signals, frame->signals.begin());
+        parts_->queue.push();
+    }
+}
+
+bool Recorder::await_ready() {
+    if (parts_->queue.full()) {
+        std::this_thread::sleep_for(idle_wait);
+    }
+    return !parts_->queue.full();
+}
+
+RecorderReport Recorder::close() {
+    if (parts_->thread.joinable()) {
+        parts_->thread.request_stop();
+        parts_->thread.join();
+    }
+    return parts_->report;
+}
+
+} // namespace driveloop
