@@ -23,3 +23,11 @@ driveloop_tests(tools driveloop_tools)
 driveloop_tests(validation driveloop_config)
 # A program of its own, since it replaces the allocator and filters system calls.
 driveloop_tests(tick_guard driveloop_tools)
+
+# The drivers' tests plug in SDL's virtual joysticks, and the system tests preload this to do the same.
+find_package(SDL2 REQUIRED)
+target_link_libraries(test_drivers PRIVATE SDL2::SDL2)
+add_library(virtual_joysticks MODULE system/virtual_joysticks.cpp)
+target_include_directories(virtual_joysticks PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(virtual_joysticks PRIVATE SDL2::SDL2 ${CMAKE_DL_LIBS})
+set_target_properties(virtual_joysticks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -47,9 +47,11 @@ std::optional<Key> KeyDecoder::feed(char byte) noexcept {
         stage_ = Stage::escape;
     } else if (stage == Stage::plain) {
         return look_up(plain_keys, static_cast<char>(std::tolower(static_cast<unsigned char>(byte))));
-    } else if (byte == '[' || (stage == Stage::escape ? byte == 'O' : byte < '@')) {
-        stage_ = Stage::sequence; // bytes below @ are a sequence's parameters
+    } else if (stage == Stage::escape) {
+        stage_ = byte == '[' || byte == 'O' ? Stage::sequence : Stage::plain;
     } else if (stage == Stage::sequence) {
+        // Bytes below @ are parameters. Linux's console sends F1 to F5 as ESC [ [ A and so on.
+        stage_ = byte < '@' ? Stage::sequence : byte == '[' ? Stage::function_key : Stage::plain;
         return look_up(arrows, byte);
     }
     return std::nullopt;

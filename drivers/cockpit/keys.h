@@ -33,7 +33,7 @@ public:
     void pause() noexcept;
 
 private:
-    enum class Stage : std::uint8_t { plain, escape, sequence };
+    enum class Stage : std::uint8_t { plain, escape, sequence, function_key };
     Stage stage_ = Stage::plain;
 };
 
