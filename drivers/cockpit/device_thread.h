@@ -24,7 +24,7 @@ struct CockpitReading {
 
 /// Whether the cockpit has a motor, and the rig lets it be used.
 inline bool plays_force(const UsbSettings& settings) noexcept {
-    return settings.force.enabled && settings.calibration.motor && settings.calibration.wheel();
+    return settings.force.enabled && settings.calibration.motor && settings.calibration.wheel() != nullptr;
 }
 
 /// The one thread that calls SDL: it polls the devices and feeds the motor. Both ways the newest value wins,

@@ -18,12 +18,13 @@ struct ForceBench {
         : force(settings, rating) {}
 
     void run(double duration, std::optional<double> torque, double rim_rate = 0) {
-        for (const double end = time + duration; time < end; time += step) {
+        for (int tick = 0; tick * step < duration; ++tick) {
             if (!stalled) {
                 force.demand(time, torque);
             }
             angle += rim_rate * step;
             force.update(time, angle, *motor);
+            time += step;
         }
     }
 
