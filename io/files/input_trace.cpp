@@ -19,6 +19,20 @@ bool playable(const SignalInfo& signal) {
     return signal.input && signal.name != "safety.trip";
 }
 
+/// The row index that pandas and R write, or notes in words: neither can be a misnamed signal.
+bool is_aside(const CsvTable& file, const CsvColumn& column) {
+    if (column.index == 0 && column.heading.empty()) {
+        return true;
+    }
+    for (std::size_t row = 0; row < file.rows(); ++row) {
+        // One letter may be a selector position.
+        if (split_number(file.cell(row, column)) || file.cell(row, column).size() == 1) {
+            return false;
+        }
+    }
+    return column.name.find('.') == std::string::npos && file.columns().size() > 2;
+}
+
 void refuse_column(const CsvTable& file, const CsvColumn& column, const SignalTable& table,
                    Problems& problems) {
     std::vector<std::string> inputs;
@@ -84,8 +98,7 @@ InputTrace::InputTrace(const CsvTable& file, const SignalTable& table) {
         }
     }
     for (const CsvColumn& column : file.columns()) {
-        // A first column with no heading is the row index that pandas and R write.
-        if (!used.contains(column.index) && (column.index > 0 || !column.heading.empty())) {
+        if (!used.contains(column.index) && !is_aside(file, column)) {
             refuse_column(file, column, table, problems);
         }
     }

@@ -14,6 +14,12 @@ namespace driveloop {
 /// Two rows with one time make a step. The first row holds before its time, and the last row after.
 class InputTrace final : public Port {
 public:
+    struct Track {
+        SignalId id = 0;
+        bool held = false;
+        std::vector<double> values; ///< SI, one for each row
+    };
+
     /// Both throw BadInput with every problem of the file.
     InputTrace(const std::string& path, const SignalTable& table);
     InputTrace(const CsvTable& file, const SignalTable& table);
@@ -25,14 +31,9 @@ public:
     [[nodiscard]] double duration() const noexcept { return times_.back(); }
     /// The inputs that it sets.
     [[nodiscard]] std::vector<SignalId> signals() const;
+    [[nodiscard]] const std::vector<Track>& tracks() const noexcept { return tracks_; }
 
 private:
-    struct Track {
-        SignalId id = 0;
-        bool held = false;
-        std::vector<double> values;
-    };
-
     std::vector<double> times_;
     std::vector<Track> tracks_;
     std::size_t row_ = 0; ///< the last row at or before the latest tick

@@ -3,9 +3,20 @@
 #include <fmt/core.h>
 
 namespace driveloop {
+namespace {
+
+std::optional<CsvColumn> time_column(const CsvTable& table) {
+    return table.find({"time", "t", "cycSecs", "seconds", "secs", "test time", "elapsed time"});
+}
+
+} // namespace
+
+bool has_time_column(const CsvTable& table) {
+    return time_column(table).has_value();
+}
 
 CsvColumn find_time_column(const CsvTable& table) {
-    if (auto column = table.find({"time", "t", "cycSecs", "seconds", "secs", "test time", "elapsed time"})) {
+    if (auto column = time_column(table)) {
         return *column;
     }
     throw BadInput(table.header_origin(), "there is no time column among " + table.headings(),

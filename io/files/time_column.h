@@ -6,6 +6,7 @@
 
 namespace driveloop {
 
+bool has_time_column(const CsvTable& table);
 /// The column named time, t or the like. Throws BadInput if there is none.
 CsvColumn find_time_column(const CsvTable& table);
 

@@ -84,6 +84,12 @@ std::string advice(const Measure& measure) {
                               : fmt::format("Write it in one of: {}, {}.", measure.si, measure.others);
 }
 
+/// "-" and "1" head a column of pure numbers, but "0.5-" is a ledger's negative and "2 1" is two numbers.
+bool may_follow_number(std::string_view unit) {
+    const bool no_symbol = unit.find_first_not_of("1 .*^_/()-") == std::string_view::npos;
+    return unit.empty() || !(no_symbol || unit.starts_with('-') || unit.starts_with("\u2212"));
+}
+
 bool needs_unit(Quantity quantity) {
     return quantity == Quantity::angle || quantity == Quantity::angular_speed;
 }
@@ -121,7 +127,7 @@ Unit bare_unit(double value, Quantity quantity, const Origin& origin) {
 double parse_quantity(std::string_view text, Quantity quantity, const Origin& origin,
                       std::optional<Unit> unit, DecimalMark mark) {
     const auto written = split_number(text);
-    if (!written) {
+    if (!written || !may_follow_number(written->rest)) {
         throw BadInput(origin,
                        trimmed(text).empty() ? "there is no value" : in_quotes(text) + " is not a number",
                        "Give a finite number. " + advice(measure_of(quantity)));

@@ -188,6 +188,7 @@ TEST_F(Loading, WhatCannotBeFoundOrResolvedIsRefused) {
                 says("a.toml:2:", "Did you mean rate"));
     EXPECT_THAT(loading({.vehicle = "truk", .ground = "ice"}),
                 says("--vehicle:", "Did you mean truck?", "car, truck", "--ground:", "flat"));
+    EXPECT_THAT(loading({.ground = folder.write("g.toml", "# nothing\n")}), says("g.toml:", "no settings"));
     EXPECT_THAT(loading({.overrides = {"speed"}}), says("--set", "KEY=VALUE"));
     EXPECT_THAT(loading({.overrides = {"vehicle.mass.1=3"}}), says("--set", "has no keys"));
 }

@@ -110,7 +110,11 @@ void remove_keys(Node& table, const Node& names) {
 Node Loader::load(const std::string& path, std::optional<FileKind> kind) {
     files_.push_back(path);
     open_.push_back(path);
-    Node table = resolve(parse_toml(read_text_file(path, toml_size_limit)), kind);
+    Node table = parse_toml(read_text_file(path, toml_size_limit));
+    if (table.children.empty()) {
+        throw BadInput({path}, "the file holds no settings", "`driveloop new` writes a file to start from.");
+    }
+    table = resolve(std::move(table), kind);
     open_.pop_back();
     return table;
 }

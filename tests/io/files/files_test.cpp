@@ -79,6 +79,12 @@ TEST_F(SignalFiles, ARepeatedTimeIsAStepOnItsOwnTick) {
     EXPECT_EQ(values[steering], 0.5);
 }
 
+TEST_F(SignalFiles, ARowIndexAndNotesArePassedOver) {
+    const InputTrace trace(csv(",time,note,driver.throttle\n0,0,pull away,1\n1,5,,0\n"), table);
+    EXPECT_THAT(trace.signals(), ElementsAre(throttle));
+    EXPECT_EQ(trace.duration(), 5);
+}
+
 TEST_F(SignalFiles, BadInputsAreRefusedWithTheirLine) {
     const auto refusal = [&](const char* text) {
         return refusal_of([&] { const InputTrace trace(csv(text), table); });

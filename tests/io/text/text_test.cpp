@@ -82,6 +82,9 @@ TEST(Units, RefusalsNameTheCure) {
          {"nan", "inf kg", "", "1e999 kg", "1e308 t", "1.2.3 kg", "1,23,4 kg", "5 5 kg", "2 1"}) {
         EXPECT_THAT(refusal(text, Quantity::mass), testing::StartsWith("a.toml:7:")) << text;
     }
+    for (const char* text : {"0.02-", "2- %", "2 1"}) {
+        EXPECT_THAT(refusal(text, Quantity::number), says("a.toml:7:", "not a number")) << text;
+    }
     EXPECT_EQ(parse_quantity("0", Quantity::angle, {}), 0);
 }
 
