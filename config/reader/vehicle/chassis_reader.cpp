@@ -1,0 +1,182 @@
+#include "config/reader/vehicle/parts.h"
+
+#include <fmt/format.h>
+
+namespace driveloop {
+namespace {
+
+Mat3 read_inertia(const Section& body) {
+    const Checkpoint checkpoint(body);
+    const Vec3 moments = read_vector(body, "inertia", Quantity::inertia, positive);
+    const auto [xy, xz, yz] =
+        body.has("products") ? read_vector(body, "products", Quantity::inertia) : Vec3{};
+    const Mat3 tensor{{moments.x, -xy, -xz}, {-xy, moments.y, -yz}, {-xz, -yz, moments.z}};
+    const auto [least, middle, most] = principal_moments(tensor);
+    if (checkpoint.clean() && (least <= 0 || least + middle < most * (1 - 1e-6))) {
+        body.refuse(
+            "inertia",
+            fmt::format(
+                "no body has this inertia: its principal moments are {:.5g}, {:.5g} and {:.5g} kg·m², and "
+                "each must be positive and at most the sum of the other two",
+                least, middle, most),
+            "check that roll, pitch and yaw are all of the sprung body alone, about its own centre of "
+            "gravity");
+    }
+    return tensor;
+}
+
+MassProperties read_payload(const Section& payload) {
+    MassProperties load{payload.value("mass", Quantity::mass, not_negative),
+                        read_vector(payload, "cg", Quantity::length),
+                        {}};
+    if (payload.has("inertia")) {
+        load.inertia = read_inertia(payload);
+    } else if (payload.has("size")) {
+        const auto [length, width, height] = read_vector(payload, "size", Quantity::length, not_negative);
+        for (const Vec3& edge : {Vec3{length, 0, 0}, Vec3{0, width, 0}, Vec3{0, 0, height}}) {
+            load.inertia = load.inertia + point_inertia(load.mass / 12, edge);
+        }
+    }
+    return load;
+}
+
+AxleSettings read_axle(const Section& section) {
+    AxleSettings axle{.solid = section.choice("suspension", {"independent", "solid"}) == 1,
+                      .steered = section.flag_or("steered", false),
+                      .x = section.value("x", Quantity::length, {-100, 100}),
+                      .track = section.value("track", Quantity::length, {0.1, 20}),
+                      .unsprung_mass = section.value("unsprung_mass", Quantity::mass, positive)};
+    // A beam with a wheel at each end has about 0.7 of the inertia that it would with all its mass at the
+    // hubs.
+    axle.roll_inertia = section.value_or("roll_inertia", 0.7 * axle.unsprung_mass * square(axle.track / 2),
+                                         Quantity::inertia, positive);
+    axle.spring_track = section.value_or("spring_track", 0.55 * axle.track, Quantity::length, positive);
+    axle.spring_rate = section.value("spring_rate", Quantity::stiffness, positive);
+    axle.bump_damping = section.value("damping", Quantity::damping, not_negative);
+    axle.rebound_damping =
+        section.value_or("rebound_damping", axle.bump_damping, Quantity::damping, not_negative);
+    axle.bump_travel = section.value("bump_travel", Quantity::length, positive);
+    axle.rebound_travel = section.value("rebound_travel", Quantity::length, positive);
+    axle.stop_rate = section.value_or("stop_rate", 20 * axle.spring_rate, Quantity::stiffness, positive);
+    axle.anti_roll_rate = section.value_or("anti_roll_rate", 0, Quantity::angular_stiffness, not_negative);
+    axle.roll_centre_height = section.value_or("roll_centre_height", 0, Quantity::length, {-1, 3});
+    axle.toe_in = section.value_or("toe_in", 0, Quantity::angle, {-10 * degree, 10 * degree});
+    return axle;
+}
+
+/// Tyres side by side share one spin, so they act as one that is that many times as strong and as heavy.
+TyreSettings side_by_side(TyreSettings tyre, double count) {
+    tyre.width *= count;
+    tyre.inertia *= count;
+    tyre.stiffness = count * tyre.stiffness;
+    tyre.damping = count * tyre.damping;
+    tyre.tread.nominal_load *= count;
+    return tyre;
+}
+
+std::vector<TyreSettings> read_axle_tyres(const Section& vehicle, const std::vector<Section>& axles) {
+    const Section section = vehicle.section("tyre");
+    const std::vector<std::string> names = section.keys();
+    std::vector<TyreSettings> kinds;
+    kinds.reserve(names.size());
+    for (const std::string& name : names) {
+        kinds.push_back(read_tyre(section.section(name)));
+    }
+    if (names.empty()) {
+        vehicle.refuse("tyre", "the vehicle has no tyre",
+                       "describe one in a table such as [tyre.road], and name it in each axle");
+    }
+    std::vector<TyreSettings> tyres;
+    for (const Section& axle : axles) {
+        const double count = axle.flag_or("dual_wheels", false) ? 2 : 1;
+        tyres.push_back(names.empty() ? TyreSettings{}
+                                      : side_by_side(kinds[axle.choice("tyre", names)], count));
+    }
+    return tyres;
+}
+
+void check_order(const UnitSettings& unit, const std::vector<Section>& axles) {
+    const double line = turning_line(unit.axles);
+    for (std::size_t a = 0; a < axles.size(); ++a) {
+        if (a > 0 && unit.axles[a].x >= unit.axles[a - 1].x) {
+            axles[a].refuse("x", fmt::format("axle {} is not behind axle {}", a + 1, a),
+                            fmt::format("x points forward, so give less than {:g} m", unit.axles[a - 1].x));
+        } else if (unit.axles[a].steered && std::abs(unit.axles[a].x - line) < 0.01) {
+            axles[a].refuse("steered",
+                            "this axle is on the line that the vehicle turns about, so it cannot steer",
+                            "set steered = false");
+        }
+    }
+}
+
+void check_balance(const Section& vehicle, const UnitSettings& unit, const std::vector<Section>& axles) {
+    for (const bool laden : {false, true}) {
+        const std::vector<double> loads =
+            static_wheel_loads(laden ? laden_body(unit) : unit.body, unit.axles);
+        for (std::size_t a = 0; a < axles.size(); ++a) {
+            if (loads[a] <= 0) {
+                (laden ? vehicle : vehicle.section("body"))
+                    .refuse(
+                        laden ? "payload" : "cg",
+                        fmt::format("the vehicle would tip: axle {} carries no weight", a + 1),
+                        fmt::format("put the centre of gravity between the axles, from x = {:g} to {:g} m",
+                                    unit.axles.back().x, unit.axles.front().x));
+                return;
+            }
+            if (loads[a] > unit.tyres[a].stiffness.z * unit.tyres[a].radius / 2) {
+                axles[a].refuse("tyre",
+                                fmt::format("a load of {:.0f} N would flatten this axle's tyres", loads[a]),
+                                "check the masses, and the tyre's vertical_stiffness and radius");
+                return;
+            }
+        }
+    }
+}
+
+} // namespace
+
+UnitSettings read_unit(const Section& vehicle, const std::vector<Section>& axles) {
+    const Checkpoint checkpoint(vehicle);
+    const Section body = vehicle.section("body");
+    UnitSettings unit{.body = {body.value("mass", Quantity::mass, positive),
+                               read_vector(body, "cg", Quantity::length), read_inertia(body)},
+                      .drag_area = body.value_or("drag_area", 0, Quantity::area, not_negative)};
+    const Section payloads = vehicle.section("payload");
+    for (const std::string& name : payloads.keys()) {
+        unit.payloads.push_back(read_payload(payloads.section(name)));
+    }
+    for (const Section& axle : axles) {
+        unit.axles.push_back(read_axle(axle));
+    }
+    unit.tyres = read_axle_tyres(vehicle, axles);
+    if (checkpoint.clean() && axles.size() >= 2) {
+        check_order(unit, axles);
+    }
+    if (checkpoint.clean() && axles.size() >= 2) {
+        check_balance(vehicle, unit, axles);
+    }
+    return unit;
+}
+
+SteeringSettings read_steering(const Section& steering) {
+    const Checkpoint checkpoint(steering);
+    const SteeringSettings settings{
+        .ratio = steering.value("ratio", Quantity::number, {0.1, 200}),
+        .lock = steering.value("lock", Quantity::angle, positive),
+        .ackermann = steering.value_or("ackermann", 1, Quantity::number, {-1, 2}),
+        .caster_trail = steering.value_or("caster_trail", 0.02, Quantity::length, {-1, 1}),
+        .scrub_radius = steering.value_or("scrub_radius", 0, Quantity::length, {-1, 1}),
+        .kingpin_inclination = steering.value_or("kingpin_inclination", 0, Quantity::angle, {0, 45 * degree}),
+        .assistance = steering.value_or("assistance", 0, Quantity::number, fraction)};
+    constexpr double greatest_angle = 75 * degree;
+    if (checkpoint.clean() && settings.lock > greatest_angle * settings.ratio) {
+        steering.refuse("lock",
+                        fmt::format("this lock turns the road wheels by {:.0f}°",
+                                    settings.lock / settings.ratio / degree),
+                        fmt::format("lock is the rim's angle each way: give at most {:.0f} deg",
+                                    greatest_angle * settings.ratio / degree));
+    }
+    return settings;
+}
+
+} // namespace driveloop

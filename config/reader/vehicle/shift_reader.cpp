@@ -1,0 +1,74 @@
+#include "config/reader/vehicle/parts.h"
+
+#include <fmt/format.h>
+
+namespace driveloop {
+namespace {
+
+ShiftPoints read_points(const Section& shifts, const std::string& prefix, std::size_t gears,
+                        const DrivelineSettings* driveline) {
+    const Checkpoint checkpoint(shifts);
+    const std::string up = prefix + "up";
+    const std::string down = prefix + "down";
+    ShiftPoints points{read_each(shifts, up, Quantity::angular_speed, positive, gears - 1),
+                       read_each(shifts, down, Quantity::angular_speed, positive, gears - 1)};
+    if (checkpoint.clean() && driveline != nullptr) {
+        for (ShiftProblem& problem :
+             check_shift_points(points, driveline->gearbox.ratios, driveline->engine.curves)) {
+            shifts.refuse(problem.in_upshift ? up : down, std::move(problem.cause),
+                          std::move(problem.remedy));
+        }
+    }
+    return points;
+}
+
+LockUpRules read_lock_up(const Section& section, std::size_t gears, const DrivelineSettings* driveline) {
+    if (section.keys().empty()) {
+        return {};
+    }
+    const Checkpoint checkpoint(section);
+    const LockUpRules rules{section.whole("from_gear", {1, std::max(static_cast<double>(gears), 1.0)}),
+                            section.value("lock_speed", Quantity::angular_speed, positive),
+                            section.value("unlock_speed", Quantity::angular_speed, positive)};
+    if (!checkpoint.clean() || driveline == nullptr) {
+        return rules;
+    }
+    const double idle = driveline->engine.curves.idle_speed;
+    if (rules.unlock_speed <= idle) {
+        section.refuse("unlock_speed", "the clutch would stay locked down to idle, and stall the engine",
+                       fmt::format("unlock at {:.0f} rpm or more", 1.2 * idle / rpm));
+    } else if (rules.lock_speed <= rules.unlock_speed) {
+        section.refuse("lock_speed", "the clutch would hunt: it locks at or below the speed where it unlocks",
+                       fmt::format("lock at {:.0f} rpm or more", 1.1 * rules.unlock_speed / rpm));
+    }
+    return rules;
+}
+
+} // namespace
+
+ShiftSettings read_shifting(const Section& vehicle, std::size_t gears, const DrivelineSettings* driveline) {
+    const Section shifts = vehicle.section("shifts");
+    ShiftSettings settings;
+    if (gears > 1 || !shifts.keys().empty()) {
+        gears = std::max<std::size_t>(gears, 1);
+        settings.normal = read_points(shifts, "", gears, driveline);
+        settings.quick = shifts.has("quick_up") || shifts.has("quick_down")
+                             ? read_points(shifts, "quick_", gears, driveline)
+                             : settings.normal;
+    }
+    settings.normal_throttle =
+        shifts.value_or("normal_throttle", settings.normal_throttle, Quantity::number, fraction);
+    settings.quick_throttle =
+        shifts.value_or("quick_throttle", settings.quick_throttle, Quantity::number, fraction);
+    if (settings.quick_throttle <= settings.normal_throttle) {
+        shifts.refuse("quick_throttle", "the quick points begin at no more throttle than the normal ones end",
+                      fmt::format("give more than normal_throttle, which is {:g}", settings.normal_throttle));
+    }
+    settings.delay = shifts.value_or("delay", settings.delay, Quantity::time, {0, 60});
+    settings.reversal_delay = shifts.value_or(
+        "reversal_delay", std::max(settings.reversal_delay, settings.delay), Quantity::time, {0, 60});
+    settings.lock_up = read_lock_up(vehicle.section("lock_up"), gears, driveline);
+    return settings;
+}
+
+} // namespace driveloop

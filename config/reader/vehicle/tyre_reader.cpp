@@ -1,0 +1,81 @@
+#include "config/reader/vehicle/parts.h"
+
+#include <fmt/format.h>
+
+namespace driveloop {
+namespace {
+
+std::array<double, 2> read_pair(const Section& section, std::string_view key) {
+    const Checkpoint checkpoint(section);
+    const std::vector<double> values = read_each(section, key, Quantity::number, positive, 2);
+    // The straight line through the pair is followed from no load to 2.5 times the nominal one.
+    if (checkpoint.clean() && (values[1] < 0.4 * values[0] || values[1] > 1.8 * values[0])) {
+        section.refuse(key,
+                       fmt::format("{} changes too much between the nominal load and twice that load", key),
+                       "keep the second value within 0.4 to 1.8 times the first; forces are per unit load");
+    }
+    return {values[0], values[1]};
+}
+
+SlipCurve read_slip_curve(const Section& section) {
+    const Checkpoint checkpoint(section);
+    const SlipCurve curve{read_pair(section, "stiffness"), read_pair(section, "peak"),
+                          read_pair(section, "peak_slip"), read_pair(section, "sliding"),
+                          read_pair(section, "sliding_slip")};
+    for (std::size_t i = 0; i < 2 && checkpoint.clean(); ++i) {
+        if (curve.stiffness[i] * curve.peak_slip[i] <= curve.peak[i]) {
+            section.refuse("peak_slip",
+                           "even a straight line of this stiffness would not reach the peak by this slip",
+                           fmt::format("give about {:.2g}, which is 2.5 × peak / stiffness",
+                                       2.5 * curve.peak[i] / curve.stiffness[i]));
+        }
+        if (curve.sliding[i] > curve.peak[i]) {
+            section.refuse("sliding", "the sliding force is above the peak",
+                           fmt::format("give at most {:g}", curve.peak[i]));
+        }
+        if (curve.sliding_slip[i] <= curve.peak_slip[i]) {
+            section.refuse("sliding_slip", "full sliding comes before the peak",
+                           fmt::format("give more than {:g}", curve.peak_slip[i]));
+        }
+    }
+    return curve;
+}
+
+} // namespace
+
+TyreSettings read_tyre(const Section& tyre) {
+    TyreSettings settings{.width = tyre.value("width", Quantity::length, positive),
+                          .inertia = tyre.value("inertia", Quantity::inertia, positive),
+                          .rolling_resistance = tyre.value("rolling_resistance", Quantity::number, {0, 0.5})};
+    settings.tread.nominal_load = tyre.value("nominal_load", Quantity::force, positive);
+
+    const double vertical = tyre.value("vertical_stiffness", Quantity::stiffness, positive);
+    const Vec3 stiffness{
+        tyre.value_or("longitudinal_stiffness", 1.2 * vertical, Quantity::stiffness, positive),
+        tyre.value_or("lateral_stiffness", 0.7 * vertical, Quantity::stiffness, positive), vertical};
+    settings.stiffness = stiffness;
+    // Rubber's loss is a nearly fixed share of its stiffness, as a time.
+    settings.damping = {
+        tyre.value_or("longitudinal_damping", 0.004 * stiffness.x, Quantity::damping, not_negative),
+        tyre.value_or("lateral_damping", 0.004 * stiffness.y, Quantity::damping, not_negative),
+        tyre.value_or("vertical_damping", 0.001 * stiffness.z, Quantity::damping, not_negative)};
+
+    constexpr Range radius_range{0.02, 5};
+    if (tyre.has("rolling_radius")) {
+        settings.radius = tyre.value("rolling_radius", Quantity::length, radius_range) -
+                          rolling_radius(0, settings.tread.nominal_load / vertical);
+        if (tyre.has("radius")) {
+            tyre.refuse("radius", "both radius and rolling_radius are given",
+                        "keep one; the other follows from the vertical stiffness");
+        }
+    } else {
+        settings.radius = tyre.value("radius", Quantity::length, radius_range);
+    }
+
+    settings.tread.trail = tyre.value_or("pneumatic_trail", 0.1 * settings.radius, Quantity::length, {0, 1});
+    settings.tread.longitudinal = read_slip_curve(tyre.section("longitudinal"));
+    settings.tread.lateral = read_slip_curve(tyre.section("lateral"));
+    return settings;
+}
+
+} // namespace driveloop

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "rt_core/control/sensors.h"
+
+namespace driveloop {
+
+/// Speeds are along the direction of travel, so they are positive in reverse too.
+struct SpeedEstimate {
+    struct Wheel {
+        double speed = 0;        ///< m/s that the vehicle would have if this wheel did not slip
+        double acceleration = 0; ///< m/s²
+    };
+
+    std::vector<Wheel> wheels;
+    double speed = 0;        ///< m/s
+    double acceleration = 0; ///< m/s²
+    double direction = 1;    ///< −1 in reverse
+    double slope = 0;        ///< m/s² of gravity in the forward accelerometer, uphill positive
+};
+
+/// For a vehicle whose wheels are all rolling freely.
+SpeedEstimate initial_estimate(const EcuCalibration& calibration, const Sensors& sensors, double slope);
+
+void update_estimate(SpeedEstimate& estimate, const EcuCalibration& calibration,
+                     const Sensors& sensors) noexcept;
+
+} // namespace driveloop

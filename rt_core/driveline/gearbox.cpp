@@ -1,0 +1,38 @@
+#include "rt_core/driveline/gearbox.h"
+
+#include "rt_core/math/scalar.h"
+
+namespace driveloop {
+
+// A shift changes the input's speed over its first 70 %, by letting the clutches slip at the torque that
+// leaves just enough over to do so. A slipping clutch can only pull towards its own gear's speed. So the new
+// clutch takes over first if that is the way the torque must act (up under power, down on overrun), and
+// otherwise the old one keeps the torque until the speeds match. Two slipping clutches that share the torque
+// act as one, with their ratios blended.
+void PowershiftGearbox::update(GearboxState& state, int gear, const InputDrive& drive,
+                               const ShaftValues& speeds, DriveRow& row) const noexcept {
+    constexpr double handover_share = 0.3;
+    const double ratio = gear_ratio(settings_, gear);
+    if (gear != state.gear) {
+        const bool from_a_gear = gear * state.gear > 0;
+        state = {gear, 0, from_a_gear ? -row.shafts[output_shaft] : ratio, 0};
+    }
+    double capacity = clutch_capacity_;
+    if (state.progress < 1) {
+        const double pace = step_ / settings_.shift_time;
+        state.progress = std::min(state.progress + pace, 1.0);
+        const double to_match = (1 - handover_share - state.progress) * settings_.shift_time;
+        const double slip = speeds[input_shaft] - ratio * speeds[output_shaft];
+        const double torque = drive.torque + drive.inertia * slip / std::max(to_match, 0.04);
+        if (to_match <= 0 || torque * (state.old_ratio - ratio) * speeds[output_shaft] > 0) {
+            state.handover = std::min(state.handover + pace / handover_share, 1.0);
+        }
+        capacity = std::min(std::abs(torque), capacity);
+    } else {
+        state.handover = 1;
+    }
+    row.shafts = {0, 1, -blend(state.old_ratio, ratio, state.handover)};
+    row.friction.capacity = gear == 0 ? 0 : capacity;
+}
+
+} // namespace driveloop

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "rt_core/math/vec3.h"
+
+namespace driveloop {
+
+struct MassProperties {
+    double mass = 0; ///< kg
+    Vec3 centre;     ///< m
+    Mat3 inertia;    ///< kg·m², the tensor about the centre
+};
+
+/// The inertia of a point mass about the origin.
+constexpr Mat3 point_inertia(double mass, const Vec3& position) noexcept {
+    const double polar = mass * dot(position, position);
+    return Mat3{{polar, 0, 0}, {0, polar, 0}, {0, 0, polar}} + outer(-mass, position);
+}
+
+/// Two bodies fixed together. Both are given in one frame, and at least one has mass.
+MassProperties joined(const MassProperties& a, const MassProperties& b);
+
+/// The principal moments, least first. A real body's are positive, and the two least add up to the third
+/// or more.
+Vec3 principal_moments(const Mat3& inertia);
+
+Mat3 inverse(const Mat3& matrix);
+
+} // namespace driveloop

@@ -1,0 +1,160 @@
+#include "rt_core/multibody/unit.h"
+
+#include <algorithm>
+
+// The body's six equations are written for the momentum of the whole unit. The momenta are kept in the world
+// frame, where only outside forces change them. Moving the body and its axles changes the mass matrix M, so
+// M u no longer equals the kept momentum; that difference joins the next step's impulse. It holds every
+// velocity-product and gyroscopic term of those rows, and momentum is conserved to rounding.
+// The suspension rows take their velocity-product terms explicitly.
+namespace driveloop {
+namespace {
+
+Vec3 along(const std::array<Vec3, 2>& by_travel, const Vec2& rates) noexcept {
+    return rates[0] * by_travel[0] + rates[1] * by_travel[1];
+}
+
+/// The lower triangle of a rigid body's 6×6 mass matrix, about a point other than its centre.
+Mat6 spatial_inertia(double mass, const Vec3& first_moment, const Mat3& inertia) noexcept {
+    const auto [x, y, z] = first_moment;
+    // clang-format off
+    return {mass, 0,    0,    0,           0,           0,
+            0,    mass, 0,    0,           0,           0,
+            0,    0,    mass, 0,           0,           0,
+            0,    -z,   y,    inertia.x.x, 0,           0,
+            z,    0,    -x,   inertia.x.y, inertia.y.y, 0,
+            -y,   x,    0,    inertia.x.z, inertia.y.z, inertia.z.z};
+    // clang-format on
+}
+
+} // namespace
+
+VehicleUnit::VehicleUnit(const UnitSettings& settings)
+    : sprung_(laden_body(settings)), whole_{sprung_.mass, {}, sprung_.inertia},
+      drag_area_(settings.drag_area) {
+    const std::vector<Vec2> preloads = static_spring_forces(settings.body, settings.axles);
+    const std::vector<double> loads = static_wheel_loads(settings.body, settings.axles);
+    for (std::size_t a = 0; a < settings.axles.size(); ++a) {
+        const TyreSettings& tyre = settings.tyres[a];
+        const double hub_height = tyre.radius - loads[a] / tyre.stiffness.z;
+        const Axle& axle =
+            axles_.emplace_back(settings.axles[a], Vec3{settings.axles[a].x, 0, hub_height} - sprung_.centre,
+                                hub_height, preloads[a]);
+        spin_inertia_.push_back(tyre.inertia);
+        for (std::size_t side = 0; side < 2; ++side) {
+            whole_ = joined(whole_, {axle.corner_mass(), axle.corner({}, side, {}).mass_point, {}});
+        }
+    }
+    inverse_inertia_ = inverse(whole_.inertia);
+}
+
+UnitState VehicleUnit::initial_state() const {
+    return {.rotation = to_matrix({}),
+            .axles = std::vector<AxleState>(axles_.size()),
+            .spins = std::vector<double>(wheel_count()),
+            .corners = std::vector<Corner>(wheel_count())};
+}
+
+VehicleUnit::Momentum VehicleUnit::momentum(const UnitState& state, const Vec3& velocity) const noexcept {
+    const Vec3& turning = state.angular_velocity;
+    Momentum sum{sprung_.mass * velocity, sprung_.inertia * turning, {}};
+    for (std::size_t w = 0; w < wheel_count(); ++w) {
+        const Corner& corner = state.corners[w];
+        const double mass = axles_[w / 2].corner_mass();
+        const Vec3 linear = mass * (velocity + cross(turning, corner.mass_point) +
+                                    along(corner.mass_by_travel, state.axles[w / 2].rate));
+        const double spin = state.spins[w] + dot(turning, corner.spin_axis);
+        sum.linear += linear;
+        sum.angular += cross(corner.mass_point, linear) + (spin_inertia_[w / 2] * spin) * corner.spin_axis;
+        sum.centre += mass * corner.mass_point;
+    }
+    sum.centre = (1 / whole_.mass) * sum.centre;
+    return sum;
+}
+
+void VehicleUnit::store_momentum(UnitState& state, const Vec3& velocity) const noexcept {
+    const Momentum now = momentum(state, velocity);
+    state.momentum = state.rotation * now.linear;
+    state.angular_momentum = state.rotation * (now.angular - cross(now.centre, now.linear));
+}
+
+void VehicleUnit::reset_momentum(UnitState& state) const noexcept {
+    state.precession = {};
+    store_momentum(state, transposed_times(state.rotation, state.velocity));
+}
+
+/// Adds one corner's mass and wheel to its axle's rows, and gives their inertia about the body's origin.
+Mat3 VehicleUnit::add_unsprung(const UnitState& state, std::size_t wheel, const Vec3& gravity, double step,
+                               AxleEquations& equations) const noexcept {
+    const Corner& corner = state.corners[wheel];
+    const Vec3& turning = state.angular_velocity;
+    const double mass = axles_[wheel / 2].corner_mass();
+    const double spin_inertia = spin_inertia_[wheel / 2];
+    const Vec3 sliding = along(corner.mass_by_travel, state.axles[wheel / 2].rate);
+    const Vec3 field =
+        gravity - cross(turning, cross(turning, corner.mass_point) + 2 * sliding) - corner.mass_curving;
+    const double gyroscopic = spin_inertia * state.spins[wheel] * cross(corner.spin_axis, turning).x;
+    for (std::size_t k = 0; k < 2; ++k) {
+        const Vec3 path = mass * corner.mass_by_travel[k];
+        add_scaled(equations.travel_body[k], 1, stacked(path, cross(corner.mass_point, path)));
+        add_scaled(equations.travel_travel[k], 1,
+                   {dot(path, corner.mass_by_travel[0]), dot(path, corner.mass_by_travel[1])});
+        equations.travel_impulse[k] += step * (dot(path, field) + corner.camber_by_travel[k] * gyroscopic);
+    }
+    const std::size_t side = wheel % 2;
+    equations.spin_spin[side][side] = spin_inertia;
+    equations.spin_body[side] = stacked({}, spin_inertia * corner.spin_axis);
+    return point_inertia(mass, corner.mass_point) + outer(spin_inertia, corner.spin_axis);
+}
+
+void VehicleUnit::begin(const UnitState& state, const Vec3& gravity, double air_density, TimeStep step,
+                        StepEquations& equations) const noexcept {
+    const Vec3 body_gravity = transposed_times(state.rotation, gravity);
+    Mat3 inertia = sprung_.inertia;
+    for (std::size_t a = 0; a < axles_.size(); ++a) {
+        AxleEquations axle;
+        inertia = inertia + add_unsprung(state, 2 * a, body_gravity, step.length, axle);
+        inertia = inertia + add_unsprung(state, 2 * a + 1, body_gravity, step.length, axle);
+        axles_[a].add_forces(state.axles[a], step, axle);
+        equations.axles[a] = axle;
+    }
+    std::ranges::copy(state.spins, equations.spins.begin());
+
+    const Vec3 velocity = transposed_times(state.rotation, state.velocity);
+    const Momentum now = momentum(state, velocity);
+    const Vec3 force =
+        whole_.mass * body_gravity - (0.5 * air_density * drag_area_ * norm(velocity)) * velocity;
+    const Vec3 linear = transposed_times(state.rotation, state.momentum) + step.length * force;
+    const Vec3 angular = transposed_times(state.rotation, state.angular_momentum) + cross(now.centre, linear);
+    equations.body = spatial_inertia(whole_.mass, whole_.mass * now.centre, inertia);
+    equations.body_impulse = stacked(linear - now.linear, angular - now.angular);
+}
+
+void VehicleUnit::advance(UnitState& state, const SpeedChanges& changes, TimeStep step) const noexcept {
+    const double h = step.length;
+    for (std::size_t a = 0; a < axles_.size(); ++a) {
+        AxleState& axle = state.axles[a];
+        add_scaled(axle.position, h, axle.rate);
+        add_scaled(axle.position, h * step.theta, changes.travel[a]);
+        add_scaled(axle.rate, 1, changes.travel[a]);
+    }
+    for (std::size_t w = 0; w < wheel_count(); ++w) {
+        state.spins[w] += changes.spins[w];
+    }
+    const Vec3 gain = state.rotation * linear_part(changes.body);
+    const Vec3 turning = state.angular_velocity + step.theta * angular_part(changes.body);
+    state.position += h * (state.velocity + step.theta * gain);
+    state.velocity += gain;
+    state.angular_velocity += angular_part(changes.body);
+    state.acceleration = (1 / h) * linear_part(changes.body);
+    state.angular_acceleration = (1 / h) * angular_part(changes.body);
+    store_momentum(state, transposed_times(state.rotation, state.velocity));
+
+    // Precession reaches the speeds a step late. Foreseeing it here turns the body at the mid-step rate.
+    const Vec3 spin_momentum = transposed_times(state.rotation, state.angular_momentum);
+    state.precession = h * (inverse_inertia_ * cross(spin_momentum, state.angular_velocity));
+    state.orientation = turned(state.orientation, h * (turning + (1.5 - step.theta) * state.precession));
+    state.rotation = to_matrix(state.orientation);
+}
+
+} // namespace driveloop

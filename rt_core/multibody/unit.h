@@ -1,0 +1,72 @@
+#pragma once
+
+#include "rt_core/math/rotation.h"
+#include "rt_core/multibody/unit_layout.h"
+
+namespace driveloop {
+
+/// The body frame has ISO axes and its origin at the centre of the laden sprung mass.
+struct UnitState {
+    Vec3 position; ///< m, world frame
+    Quaternion orientation;
+    Mat3 rotation; ///< the orientation as a matrix
+    Vec3 velocity; ///< m/s, world frame
+    /// rad/s, body frame. The last step's precession has yet to reach it: add `precession` for the present
+    /// rate.
+    Vec3 angular_velocity;
+    Vec3 precession;
+    std::vector<AxleState> axles;
+    std::vector<double> spins; ///< rad/s of each wheel against the body, forward positive
+
+    /// Of the whole unit, in the world frame; the angular momentum is about its centre of mass.
+    Vec3 momentum;
+    Vec3 angular_momentum;
+
+    std::vector<Corner> corners; ///< as placed for the step
+    Vec3 acceleration;           ///< m/s² over the last step, body frame, without gravity
+    Vec3 angular_acceleration;   ///< rad/s²
+};
+
+/// A free sprung body with its axles and spinning wheels: mass matrix, gravity and integration.
+class VehicleUnit {
+public:
+    explicit VehicleUnit(const UnitSettings& settings);
+
+    /// At rest and at zero travel, with its corners still to be placed.
+    [[nodiscard]] UnitState initial_state() const;
+    /// Makes the momenta those of the speeds. Call it after setting speeds by hand, with the corners placed.
+    void reset_momentum(UnitState& state) const noexcept;
+
+    /// Starts a step's equations with inertia, gravity (m/s², world frame), air drag and the suspension.
+    void begin(const UnitState& state, const Vec3& gravity, double air_density, TimeStep step,
+               StepEquations& equations) const noexcept;
+    void advance(UnitState& state, const SpeedChanges& changes, TimeStep step) const noexcept;
+
+    [[nodiscard]] const std::vector<Axle>& axles() const noexcept { return axles_; }
+    [[nodiscard]] std::size_t wheel_count() const noexcept { return 2 * axles_.size(); }
+    /// The whole laden unit at zero travel, in the body frame.
+    [[nodiscard]] const MassProperties& whole() const noexcept { return whole_; }
+    /// The body frame's origin in the vehicle frame.
+    [[nodiscard]] const Vec3& origin() const noexcept { return sprung_.centre; }
+
+private:
+    struct Momentum {
+        Vec3 linear;  ///< body frame
+        Vec3 angular; ///< about the body frame's origin
+        Vec3 centre;  ///< of mass
+    };
+
+    [[nodiscard]] Momentum momentum(const UnitState& state, const Vec3& velocity) const noexcept;
+    void store_momentum(UnitState& state, const Vec3& velocity) const noexcept;
+    Mat3 add_unsprung(const UnitState& state, std::size_t wheel, const Vec3& gravity, double step,
+                      AxleEquations& equations) const noexcept;
+
+    MassProperties sprung_;
+    MassProperties whole_;
+    Mat3 inverse_inertia_;
+    double drag_area_;
+    std::vector<Axle> axles_;
+    std::vector<double> spin_inertia_; ///< kg·m² of one wheel of each axle
+};
+
+} // namespace driveloop

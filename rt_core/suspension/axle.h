@@ -1,0 +1,78 @@
+#pragma once
+
+#include "rt_core/math/elementary.h"
+#include "rt_core/multibody/step_equations.h"
+
+namespace driveloop {
+
+/// Positions are in the vehicle frame, with the unladen vehicle at rest. Rates are for one side.
+struct AxleSettings {
+    bool solid = false;
+    bool steered = false;
+    double x = 0;             ///< m
+    double track = 0;         ///< m
+    double unsprung_mass = 0; ///< kg, both sides
+    /// kg·m², of a solid axle with its wheels about the fore-aft axis.
+    double roll_inertia = 0;
+    double spring_track = 0;       ///< m between a solid axle's springs; other rates act at the wheel
+    double spring_rate = 0;        ///< N/m
+    double bump_damping = 0;       ///< N·s/m
+    double rebound_damping = 0;    ///< N·s/m
+    double bump_travel = 0;        ///< m to the bump stop
+    double rebound_travel = 0;     ///< m to the rebound stop
+    double stop_rate = 0;          ///< N/m
+    double anti_roll_rate = 0;     ///< N·m/rad
+    double roll_centre_height = 0; ///< m above the ground
+    double toe_in = 0;             ///< rad, each wheel
+};
+
+/// Independent: the left and right wheels' travel in m, bump positive.
+/// Solid: heave in m, and roll against the body in rad.
+struct AxleState {
+    Vec2 position{};
+    Vec2 rate{};
+};
+
+/// Where one side of an axle is, in the body frame. Each `by_travel` is a derivative by the two coordinates.
+struct Corner {
+    Vec3 hub;
+    std::array<Vec3, 2> hub_by_travel{};
+    Vec2 camber_by_travel{}; ///< rad about the body's x
+    Vec3 spin_axis;          ///< unit, to the left
+    /// Half the unsprung mass is here.
+    Vec3 mass_point;
+    std::array<Vec3, 2> mass_by_travel{};
+    Vec3 mass_curving; ///< m/s², its acceleration in the body frame if both rates stay as they are
+};
+
+class Axle {
+public:
+    /// `centre` is midway between the hubs in the body frame and `hub_height` is its height above the
+    /// ground, both at zero travel. `preload` is each spring's force there, left then right, in N.
+    Axle(const AxleSettings& settings, const Vec3& centre, double hub_height, const Vec2& preload);
+
+    /// `side` is 0 for left; `steer` is the wheel's angle before toe.
+    [[nodiscard]] Corner corner(const AxleState& state, std::size_t side, math::SinCos steer) const noexcept;
+    /// Adds the springs, dampers, stops and anti-roll bar.
+    void add_forces(const AxleState& state, TimeStep step, AxleEquations& equations) const noexcept;
+
+    /// m that one side's spring is compressed from its unladen length.
+    [[nodiscard]] double travel(const AxleState& state, std::size_t side) const noexcept {
+        return dot(spring_rows_[side], state.position);
+    }
+    [[nodiscard]] double corner_mass() const noexcept { return settings_.unsprung_mass / 2; }
+    [[nodiscard]] const AxleSettings& settings() const noexcept { return settings_; }
+
+private:
+    AxleSettings settings_;
+    Vec3 centre_;
+    Vec2 preload_;
+    math::SinCos toe_;
+    Mat2 spring_rows_{};
+    Vec2 roll_row_{};
+    double above_roll_centre_; ///< m, of a solid axle's centre
+    double gyration_radius_;   ///< m, of a solid axle
+    double scrub_slope_;       ///< m that an independent wheel moves outward per m of bump
+};
+
+} // namespace driveloop

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "rt_core/tyre/tread.h"
+
+#include <array>
+
+namespace driveloop {
+
+/// One direction's force against slip, where slip is the slip speed over the rolling speed.
+///
+/// Each pair is the value at the nominal load and at twice that load. Forces are per unit load and, like
+/// the slips, are for ground of friction 1: they scale with the friction, and the initial slope does not.
+struct SlipCurve {
+    std::array<double, 2> stiffness{};
+    std::array<double, 2> peak{};
+    std::array<double, 2> peak_slip{};
+    std::array<double, 2> sliding{};
+    std::array<double, 2> sliding_slip{}; ///< where the force has fallen to its sliding value
+};
+
+struct TmeasySettings {
+    double nominal_load = 0; ///< N
+    SlipCurve longitudinal;
+    SlipCurve lateral;
+    double trail = 0; ///< m, pneumatic, at the nominal load and small slip
+};
+
+/// A steady-state tyre after Rill's TMeasy: one curve over combined slip, whose shape turns with its
+/// direction.
+class Tmeasy {
+public:
+    explicit Tmeasy(const TmeasySettings& settings)
+        : settings_(settings), inverse_nominal_load_(1 / settings.nominal_load) {}
+
+    [[nodiscard]] PeakForces peak(double load, double friction) const noexcept;
+    [[nodiscard]] TreadGrip grip(const TreadMotion& motion) const noexcept;
+    /// N/rad at small slip.
+    [[nodiscard]] double cornering_stiffness(double load) const noexcept;
+
+private:
+    [[nodiscard]] double overload(double load) const noexcept;
+
+    TmeasySettings settings_;
+    double inverse_nominal_load_;
+};
+
+} // namespace driveloop

@@ -1,0 +1,91 @@
+#include "rt_core/world/chassis.h"
+
+#include "rt_core/math/scalar.h"
+
+namespace driveloop {
+
+Chassis::Chassis(const UnitSettings& unit, const SteeringSettings& steering, SignalTable& table)
+    : unit_(unit), steering_(steering), tyres_(unit.tyres.begin(), unit.tyres.end()) {
+    const double line = turning_line(unit.axles);
+    const auto first_steered = std::ranges::find_if(unit.axles, &AxleSettings::steered);
+    for (const AxleSettings& axle : unit.axles) {
+        for (const double left : {axle.track / 2, -axle.track / 2}) {
+            arms_.push_back(
+                axle.steered ? SteeringArm(steering, axle.x - line, std::abs(first_steered->x - line), left)
+                             : SteeringArm());
+        }
+    }
+    declare_outputs(table);
+}
+
+ChassisState Chassis::initial_state() const {
+    const std::size_t wheels = unit_.wheel_count();
+    return {unit_.initial_state(), std::vector<WheelContact>(wheels), std::vector<WheelSteer>(wheels),
+            std::vector<double>(wheels)};
+}
+
+void Chassis::steer(ChassisState& state, double rim_angle, double rim_rate) const noexcept {
+    state.rim_angle = rim_angle;
+    state.rim_rate = rim_rate;
+    const math::SinCos mean = math::sin_cos(rim_angle / steering_.ratio);
+    for (std::size_t w = 0; w < arms_.size(); ++w) {
+        const WheelSteer steer = arms_[w].steer(mean);
+        state.steer[w] = steer;
+        state.steer_angles[w] = steer.gain == 0 ? 0 : math::atan2(steer.angle.sin, steer.angle.cos);
+        state.unit.corners[w] = unit_.axles()[w / 2].corner(state.unit.axles[w / 2], w % 2, steer.angle);
+    }
+}
+
+double Chassis::rolling_torque(const ChassisState& state, std::size_t wheel) const noexcept {
+    const WheelContact& contact = state.contacts[wheel];
+    return tyres_[wheel / 2].settings().rolling_resistance * contact.tyre().force.z *
+           contact.rolling_radius();
+}
+
+void Chassis::add_forces(ChassisState& state, const Environment& environment, TimeStep step,
+                         StepEquations& equations) const noexcept {
+    unit_.begin(state.unit, environment.gravity, environment.air_density, step, equations);
+    Vec3 rolling_moment;
+    for (std::size_t w = 0; w < arms_.size(); ++w) {
+        state.contacts[w].add_forces(tyres_[w / 2], state.unit, w, state.steer[w].gain * state.rim_rate,
+                                     environment.ground, step, equations);
+        // Rolling resistance shares the brake's friction row, so it holds a wheel at rest as a brake does.
+        // But the ground, not the body, takes its reaction.
+        Friction& friction = equations.wheel_friction[w];
+        const double in_use = friction.capacity > 0 ? friction.torque / friction.capacity : 0;
+        friction.capacity = rolling_torque(state, w);
+        rolling_moment += (in_use * friction.capacity) * state.unit.corners[w].spin_axis;
+    }
+    add_scaled(equations.body_impulse, step.length, stacked({}, rolling_moment));
+}
+
+void Chassis::advance(ChassisState& state, const SpeedChanges& changes, TimeStep step) const noexcept {
+    for (std::size_t w = 0; w < arms_.size(); ++w) {
+        state.contacts[w].advance(tyres_[w / 2], w, changes, step.length);
+    }
+    unit_.advance(state.unit, changes, step);
+    state.distance += step.length * norm(state.unit.velocity);
+}
+
+BodyMotion Chassis::motion(const ChassisState& state, const Vec3& gravity) const noexcept {
+    const UnitState& unit = state.unit;
+    const Vec3& centre = unit_.whole().centre;
+    const Vec3 turning = unit.angular_velocity + unit.precession;
+    const Vec3 swinging = cross(turning, centre);
+    const Vec3 acceleration =
+        unit.acceleration + cross(unit.angular_acceleration, centre) + cross(turning, swinging);
+    return {transposed_times(unit.rotation, unit.velocity) + swinging, acceleration,
+            acceleration - transposed_times(unit.rotation, gravity), turning};
+}
+
+double Chassis::column_torque(const ChassisState& state) const noexcept {
+    double torque = 0;
+    for (std::size_t w = 0; w < arms_.size(); ++w) {
+        const TyreState& tyre = state.contacts[w].tyre();
+        torque += arms_[w].column_torque(state.steer[w], tyre.force.x, tyre.force.y, tyre.force.z,
+                                         tyre.aligning_torque);
+    }
+    return torque;
+}
+
+} // namespace driveloop

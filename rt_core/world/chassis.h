@@ -1,0 +1,72 @@
+#pragma once
+
+#include "rt_core/contact/wheel_contact.h"
+#include "rt_core/signals/output_group.h"
+#include "rt_core/suspension/steering.h"
+
+namespace driveloop {
+
+struct Environment {
+    Ground ground;
+    double air_density = 0; ///< kg/m³
+    Vec3 gravity;           ///< m/s², world frame
+};
+
+struct ChassisState {
+    UnitState unit;
+    std::vector<WheelContact> contacts;
+    std::vector<WheelSteer> steer;
+    std::vector<double> steer_angles; ///< rad
+    double rim_angle = 0;             ///< rad
+    double rim_rate = 0;              ///< rad/s
+    double distance = 0;              ///< m travelled
+};
+
+/// The motion of a unit's centre of mass, in the body frame.
+struct BodyMotion {
+    Vec3 velocity;         ///< m/s
+    Vec3 acceleration;     ///< m/s²
+    Vec3 specific_force;   ///< m/s²: acceleration less gravity, as an accelerometer reads it
+    Vec3 angular_velocity; ///< rad/s
+};
+
+/// A unit on its tyres, with its steering.
+class Chassis {
+public:
+    Chassis(const UnitSettings& unit, const SteeringSettings& steering, SignalTable& table);
+
+    [[nodiscard]] ChassisState initial_state() const;
+    /// Turns the road wheels and places every corner. `rim_rate` is in rad/s.
+    void steer(ChassisState& state, double rim_angle, double rim_rate) const noexcept;
+    /// Starts the step's equations with everything but the driveline and brakes. Each wheel's friction
+    /// is set to its rolling resistance.
+    void add_forces(ChassisState& state, const Environment& environment, TimeStep step,
+                    StepEquations& equations) const noexcept;
+    void advance(ChassisState& state, const SpeedChanges& changes, TimeStep step) const noexcept;
+
+    [[nodiscard]] BodyMotion motion(const ChassisState& state, const Vec3& gravity) const noexcept;
+    /// N·m on the rim from the road, after power assistance.
+    [[nodiscard]] double rim_torque(const ChassisState& state) const noexcept {
+        return (1 - steering_.assistance) * column_torque(state);
+    }
+    void publish(const ChassisState& state, const BodyMotion& motion,
+                 std::span<double> signals) const noexcept;
+
+    [[nodiscard]] const VehicleUnit& unit() const noexcept { return unit_; }
+    [[nodiscard]] const SteeringSettings& steering() const noexcept { return steering_; }
+
+private:
+    [[nodiscard]] double column_torque(const ChassisState& state) const noexcept;
+    [[nodiscard]] double rolling_torque(const ChassisState& state, std::size_t wheel) const noexcept;
+    void declare_outputs(SignalTable& table);
+
+    VehicleUnit unit_;
+    SteeringSettings steering_;
+    std::vector<Tyre> tyres_; ///< one for each axle
+    std::vector<SteeringArm> arms_;
+    OutputGroup<18> body_outputs_;
+    OutputGroup<2> steering_outputs_;
+    std::vector<OutputGroup<9>> wheel_outputs_;
+};
+
+} // namespace driveloop

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "rt_core/control/safety_latch.h"
+#include "rt_core/motion/platform.h"
+#include "rt_core/world/vehicle.h"
+
+#include <memory>
+
+namespace driveloop {
+
+struct WorldSettings {
+    double step = 0.001; ///< s
+    GroundSettings ground;
+    VehicleSettings vehicle;
+    StartSettings start;
+    PlatformSettings platform;
+};
+
+/// All that stays the same through a run. Its state refers to it, so it stays where it was made.
+struct Model {
+    explicit Model(const WorldSettings& settings);
+
+    double step; ///< s
+    StartSettings start;
+    Environment environment;
+    SignalTable table;
+    DriverSignals driver;
+    SafetyLatch safety;
+    Vehicle vehicle;
+    Platform platform;
+};
+
+/// All that stepping changes. Copying one over another of the same model allocates nothing.
+struct State {
+    std::vector<double> inputs;  ///< as the ports ask for them, by SignalId
+    std::vector<double> signals; ///< by SignalId
+    SafetyState safety;
+    VehicleState vehicle;
+    PlatformState platform;
+};
+
+/// Takes settings that the readers have accepted.
+std::shared_ptr<const Model> compile(const WorldSettings& settings);
+
+/// Settles the vehicle under `state.inputs`, and publishes the signals of time 0.
+void start(const Model& model, State& state);
+
+void step(const Model& model, State& state) noexcept;
+
+} // namespace driveloop
