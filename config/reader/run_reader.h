@@ -9,6 +9,8 @@
 
 namespace driveloop {
 
+inline constexpr Range step_range{.low = 1e-4, .high = 5e-3}; ///< s
+
 /// What drives a run, paces it and ends it. Whatever is empty was not given.
 struct RunSettings {
     std::optional<double> duration; ///< s

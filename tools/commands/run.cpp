@@ -1,0 +1,52 @@
+#include "tools/cli/command.h"
+#include "tools/run/conduct.h"
+
+#include <iostream>
+
+namespace driveloop {
+namespace {
+
+struct Options {
+    RunRequest request;
+    bool json = false;
+};
+
+void announce(const RunPorts& ports, Loop& /*loop*/) {
+    if (!ports.udp_address().empty()) {
+        std::cerr << "Listening on " + ports.udp_address() + '\n';
+    }
+}
+
+} // namespace
+
+void declare_run(const Command& program) {
+    const auto options = std::make_shared<Options>();
+    RunRequest& request = options->request;
+    const Command run = program.subcommand("run", "Drive a vehicle: by hand, over UDP, or from a file");
+    run.option("scenario", request.setup.scenario, "A scenario: a shipped name or a TOML file");
+    run.option("--vehicle", request.setup.vehicle, "A shipped name or a TOML file (default: car)");
+    run.option("--ground", request.setup.ground, "A shipped name or a TOML file (default: flat)");
+    run.option("--rig", request.setup.rig, "What is plugged in: udp, usb, keyboard or a TOML file");
+    run.option("--inputs", request.inputs, "A CSV file of time and input signals to play");
+    run.option("--cycle", request.cycle, "A CSV file of time and speed to follow with the pedals");
+    run.option("--duration", request.duration,
+               "Simulated time, in s (default: until the inputs or cycle end)");
+    run.option("--step", request.step, "The step, from 0.0001 to 0.005 s (default: 0.001)");
+    run.option("--clock", request.clock,
+               "realtime, fast or lockstep (default: realtime with a cockpit, or fast)");
+    run.option("--set", request.setup.overrides, "KEY=VALUE: override any setting; may be repeated");
+    run.option("--record", request.record, "Record the run in this MCAP file, for replay and export");
+    run.option("--csv", request.csv, "Write signals to this CSV file, in SI");
+    run.option("--signals", request.signals, "The signals for --csv, such as body.speed,wheel.*.load");
+    run.option("--csv-rate", request.csv_rate, "Rows a second for --csv (default: 100)");
+    run.flag("--strict", request.strict,
+             "Do not run in real time if the system refuses any real-time request");
+    run.flag("--json", options->json, "Print the report as JSON");
+    run.footer("Examples:\n"
+               "  driveloop run --vehicle truck\n"
+               "  driveloop run --cycle udds.csv --csv out.csv --signals body.speed,gearbox.gear\n"
+               "  driveloop run --rig udp --record drive.mcap --set \"start.speed=50 km/h\"");
+    run.action([options] { return publish(conduct(plan_run(options->request), announce), options->json); });
+}
+
+} // namespace driveloop

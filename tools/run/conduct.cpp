@@ -1,0 +1,88 @@
+#include "tools/run/conduct.h"
+
+#include "rt_core/loop/stop_signals.h"
+
+#include <fmt/core.h>
+
+namespace driveloop {
+namespace {
+
+/// Tries the requests and takes them back, since the ports' threads must not inherit them.
+void insist_on_real_time(const RealTimeSettings& settings) {
+    const RealTimeThread trial(settings);
+    Problems problems;
+    for (const HostRequest& request : trial.requests()) {
+        if (!request.granted()) {
+            problems.add({"--strict"}, "the system refused " + request.what + ": " + request.refusal,
+                         "To grant it, " + request.remedy + ". Without --strict the run goes ahead.");
+        }
+    }
+    problems.throw_if_any();
+}
+
+void judge(RunReport& report, const TimingLimits& limits) {
+    if (report.timing && report.timing->has_deadlines) {
+        report.invalid = breaches(report.timing->timing, limits);
+    }
+    if (is_failure(report.result.fault)) {
+        report.invalid.push_back(
+            fmt::format("it ended with a fault latched: {}", describe(report.result.fault)));
+    }
+    if (!report.result.at_rest) {
+        report.invalid.push_back(
+            fmt::format("the outputs were not at rest after {} s", Loop::longest_wind_down));
+    }
+    for (const PortReport& port : report.ports) {
+        if (!port.trouble.empty()) {
+            report.invalid.push_back(port.trouble);
+        }
+    }
+    if (!report.drive.ever_armed) {
+        report.notices.emplace_back("no cockpit armed, so the vehicle was never driven");
+    }
+}
+
+} // namespace
+
+RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
+    const bool realtime = plan.clock == Clock::realtime;
+    if (realtime && plan.request.strict) {
+        insist_on_real_time(plan.rig.real_time);
+    }
+    Simulation simulation(plan.model);
+    HostClock host;
+    Loop loop(simulation, {plan.clock, plan.run.duration, plan.rig.limits}, host);
+    RunPorts ports(plan, simulation, loop.timing());
+
+    StopSignals signals;
+    for (Port* port : ports.all()) {
+        loop.attach(*port);
+    }
+    if (loop.moves_hardware() || (plan.clock != Clock::fast && can_draw())) {
+        signals.forbid_suspending();
+    }
+    if (before_start) {
+        before_start(ports, loop);
+    }
+
+    RunReport report{.title = plan.title, .clock = plan.clock, .step = simulation.step_length()};
+    std::optional<RealTimeThread> thread;
+    if (realtime) {
+        thread.emplace(plan.rig.real_time);
+    }
+    report.result = loop.run(StopSignals::requested());
+    if (plan.clock != Clock::fast) {
+        report.timing = {loop.timing(), report.step, realtime,
+                         thread ? thread->requests() : std::vector<HostRequest>()};
+    }
+    thread.reset();
+
+    report.ports = ports.close();
+    report.drive = ports.drive();
+    report.cycle = ports.scripts().cycle_score();
+    report.notices = ports.scripts().notices();
+    judge(report, plan.rig.limits);
+    return report;
+}
+
+} // namespace driveloop

@@ -1,0 +1,47 @@
+#include "tools/run/drive_log.h"
+
+#include <algorithm>
+
+namespace driveloop {
+namespace {
+
+constexpr std::size_t most_listed_faults = 100;
+
+} // namespace
+
+DriveLog::DriveLog(const SignalTable& table)
+    : distance_(table.id("body.distance")), speed_(table.id("body.speed")),
+      capped_(table.id("solver.capped")), fault_(table.id("safety.fault")) {
+    summary_.faults.reserve(most_listed_faults);
+}
+
+void DriveLog::write(const Tick& tick) noexcept {
+    summary_.distance = tick.signals[distance_];
+    summary_.final_speed = tick.signals[speed_];
+    summary_.top_speed = std::max(summary_.top_speed, summary_.final_speed);
+    summary_.solver_capped = static_cast<std::uint64_t>(tick.signals[capped_]);
+
+    const auto fault = static_cast<Fault>(tick.signals[fault_]);
+    summary_.ever_armed = summary_.ever_armed || fault == Fault::none;
+    if (fault != latched_) {
+        latched_ = fault;
+        note_change(fault, tick.time);
+    }
+}
+
+void DriveLog::note_change(Fault fault, double time) noexcept {
+    std::vector<FaultSpell>& faults = summary_.faults;
+    if (!faults.empty() && !faults.back().cleared) {
+        faults.back().cleared = time;
+    }
+    if (!is_failure(fault)) {
+        return;
+    }
+    if (faults.size() < most_listed_faults) {
+        faults.push_back({fault, time});
+    } else {
+        ++summary_.unlisted_faults;
+    }
+}
+
+} // namespace driveloop

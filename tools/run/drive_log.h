@@ -1,0 +1,45 @@
+#pragma once
+
+#include "rt_core/signals/port.h"
+#include "rt_core/signals/signal_table.h"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace driveloop {
+
+/// One failure, from when it latched. Times are in s of simulated time.
+struct FaultSpell {
+    Fault fault = Fault::none;
+    double time = 0;
+    std::optional<double> cleared; ///< by re-arming, or by another fault taking its place
+};
+
+struct DriveSummary {
+    double distance = 0;    ///< m
+    double final_speed = 0; ///< m/s
+    double top_speed = 0;   ///< m/s
+    std::uint64_t solver_capped = 0;
+    bool ever_armed = false;
+    std::vector<FaultSpell> faults;
+    std::uint64_t unlisted_faults = 0; ///< those that came after the list was full
+};
+
+/// Keeps what the closing report says of the drive.
+class DriveLog final : public Port {
+public:
+    explicit DriveLog(const SignalTable& table);
+
+    void write(const Tick& tick) noexcept override;
+    [[nodiscard]] const DriveSummary& summary() const noexcept { return summary_; }
+
+private:
+    void note_change(Fault fault, double time) noexcept;
+
+    SignalId distance_, speed_, capped_, fault_;
+    Fault latched_ = Fault::none;
+    DriveSummary summary_;
+};
+
+} // namespace driveloop

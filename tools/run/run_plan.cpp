@@ -1,0 +1,127 @@
+#include "tools/run/run_plan.h"
+
+#include "config/reader/world_reader.h"
+#include "drivers/cockpit/keyboard_cockpit.h"
+#include "io/files/csv_log.h"
+#include "io/text/strings.h"
+#include "rt_core/world/model.h"
+#include "tools/run/output_paths.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace driveloop {
+namespace {
+
+/// Checked here as well as by the keys' readers, so that a message names the flag that was typed.
+void check_flags(const RunRequest& request) {
+    if (!request.duration.empty()) {
+        parse_quantity(request.duration, Quantity::time, positive, {"--duration"});
+    }
+    if (!request.step.empty()) {
+        parse_quantity(request.step, Quantity::time, step_range, {"--step"});
+    }
+    if (!request.clock.empty() && std::ranges::count(clock_names(), lower_case(request.clock)) == 0) {
+        throw BadInput({"--clock"}, "there is no clock " + in_quotes(request.clock),
+                       "Choose one of: " + joined(clock_names()) + ".");
+    }
+}
+
+/// The flags that are also keys become overrides, so that a recording holds them.
+SetupRequest with_flags(const RunRequest& request) {
+    check_flags(request);
+    SetupRequest setup = request.setup;
+    for (const auto& [key, text] :
+         {std::pair{"duration", request.duration}, {"step", request.step}, {"clock", request.clock}}) {
+        if (!text.empty()) {
+            setup.overrides.push_back(std::string("run.") + key + '=' + text);
+        }
+    }
+    return setup;
+}
+
+std::string title_of(const SetupRequest& setup) {
+    const auto stem = [](const std::string& name, const char* usual) {
+        return name.empty() ? usual : std::filesystem::path(name).stem().string();
+    };
+    return setup.scenario.empty() ? stem(setup.vehicle, "car") + " on " + stem(setup.ground, "flat")
+                                  : stem(setup.scenario, "");
+}
+
+/// With nothing else to drive the vehicle or end the run, the user at the terminal does.
+void seat_the_user(RunPlan& plan) {
+    const RunSettings& run = plan.run;
+    if (plan.rig.has_cockpit() || run.duration || !run.inputs.empty() || !run.cycle.empty()) {
+        return;
+    }
+    if (!KeyboardCockpit::available()) {
+        throw BadInput({"driveloop run"},
+                       "nothing drives the vehicle or ends the run, and there is no terminal",
+                       "Give --inputs FILE.csv, --cycle FILE.csv, --duration S or --rig udp. "
+                       "On a terminal, the keyboard drives.");
+    }
+    const Origin origin{"driveloop run"};
+    if (std::error_code error; std::filesystem::exists(default_calibration_file(), error)) {
+        plan.rig.usb = UsbRig{.settings = {.origin = origin}, .calibration_file = default_calibration_file()};
+    } else {
+        plan.rig.keyboard = origin;
+    }
+}
+
+Clock choose_clock(const RunSettings& run, const RigSettings& rig) {
+    const Clock clock = run.clock.value_or(rig.is_live() ? Clock::realtime : Clock::fast);
+    if (clock == Clock::lockstep && !rig.has_udp_cockpit()) {
+        throw BadInput(run.clock_origin, "the lockstep clock needs a peer on UDP to set the pace",
+                       "Add --rig udp, or choose the clock realtime or fast.");
+    }
+    if (clock == Clock::fast && rig.is_live()) {
+        throw BadInput(
+            run.clock_origin, "no cockpit or platform can keep up with the fast clock",
+            "Choose the clock realtime, or leave out the rig and give --inputs, --cycle or --duration.");
+    }
+    return clock;
+}
+
+double read_csv_rate(const RunRequest& request) {
+    if (request.csv.empty() && !(request.signals.empty() && request.csv_rate.empty())) {
+        throw BadInput({request.signals.empty() ? "--csv-rate" : "--signals"},
+                       "there is no CSV file to write", "Add --csv FILE.");
+    }
+    return request.csv_rate.empty()
+               ? CsvLog::usual_rate
+               : parse_quantity(request.csv_rate, Quantity::frequency, positive, {"--csv-rate"});
+}
+
+void check_files(const RunPlan& plan, std::vector<std::string> inputs) {
+    inputs.insert(inputs.end(), {plan.run.inputs, plan.run.cycle, default_calibration_file()});
+    if (plan.rig.usb) {
+        inputs.push_back(plan.rig.usb->calibration_file);
+    }
+    check_outputs({{"--record", plan.request.record}, {"--csv", plan.request.csv}}, inputs);
+}
+
+} // namespace
+
+RunPlan plan_run(const RunRequest& request) {
+    const Document document = load_setup(with_flags(request));
+    const Section root = document.root();
+    const WorldSettings world = read_world(root);
+    RunPlan plan{.request = request,
+                 .title = title_of(request.setup),
+                 .rig = read_rig(root.section("rig")),
+                 .run = read_run(root.section("run"))};
+    document.finish();
+
+    plan.run.inputs = request.inputs.empty() ? plan.run.inputs : request.inputs;
+    plan.run.cycle = request.cycle.empty() ? plan.run.cycle : request.cycle;
+    plan.run.clock_origin = request.clock.empty() ? plan.run.clock_origin : Origin{"--clock"};
+    plan.csv_rate = read_csv_rate(request);
+    seat_the_user(plan);
+    plan.clock = choose_clock(plan.run, plan.rig);
+    check_files(plan, document.files());
+    plan.settings = document.to_toml();
+    plan.model = compile(world);
+    return plan;
+}
+
+} // namespace driveloop

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "config/reader/rig_reader.h"
+#include "config/reader/run_reader.h"
+#include "config/reader/setup.h"
+
+#include <memory>
+#include <string>
+
+namespace driveloop {
+
+/// The words of `driveloop run` as they were typed. Whatever is empty was not given.
+struct RunRequest {
+    SetupRequest setup;
+    std::string inputs, cycle;
+    std::string duration, step, clock;
+    std::string record, csv, signals, csv_rate;
+    bool strict = false;
+};
+
+/// A request with its settings read and every choice made. Nothing has been opened for output.
+struct RunPlan {
+    RunRequest request;
+    std::string title;    ///< such as "truck on flat"
+    std::string settings; ///< resolved TOML, for a recording
+    std::shared_ptr<const Model> model;
+    RigSettings rig;
+    RunSettings run;
+    Clock clock = Clock::fast;
+    double csv_rate = 0; ///< Hz
+};
+
+/// Throws BadInput.
+RunPlan plan_run(const RunRequest& request);
+
+} // namespace driveloop

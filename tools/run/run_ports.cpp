@@ -1,0 +1,126 @@
+#include "tools/run/run_ports.h"
+
+#include "io/files/signal_selection.h"
+#include "io/text/strings.h"
+
+#include <fmt/core.h>
+
+namespace driveloop {
+namespace {
+
+template <typename Kind>
+Port* if_open(std::optional<Kind>& port) {
+    return port ? &*port : nullptr;
+}
+
+PortReport close_port(UdpLink& link) {
+    const std::string address = link.address();
+    link.close();
+    return {"udp", address, summarise(link.counts()), named_counts(link.counts())};
+}
+
+PortReport close_port(Recorder& recorder, const std::string& path) {
+    const RecorderReport done = recorder.close();
+    const std::string why = done.error.empty() ? "the disk did not keep up" : done.error;
+    return {"recording",
+            path,
+            fmt::format("{} ticks in {:.0f} kB", done.ticks, static_cast<double>(done.bytes) / 1e3),
+            {{"ticks", done.ticks}, {"lost_ticks", done.lost_ticks}, {"bytes", done.bytes}},
+            done.complete()
+                ? ""
+                : fmt::format("{} is incomplete, with {} ticks lost: {}", path, done.lost_ticks, why)};
+}
+
+PortReport close_port(CsvLog& log, const std::string& path) {
+    const CsvLogReport done = log.close();
+    return {"csv",
+            path,
+            fmt::format("{} rows", done.rows),
+            {{"rows", done.rows}, {"lost", done.lost}},
+            done.trouble()};
+}
+
+} // namespace
+
+RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timing& timing)
+    : request_(plan.request), scripts_(plan.run, simulation), log_(simulation.table()) {
+    const SignalTable& table = simulation.table();
+    const std::vector<SignalId> columns = select_signals(table, request_.signals);
+    open_rig(plan, simulation);
+
+    if (!request_.record.empty()) {
+        recorder_.emplace(RecorderSettings{request_.record, plan.settings, simulation.step_length()}, table);
+    }
+    if (!request_.csv.empty()) {
+        csv_.emplace(request_.csv, table, columns, plan.csv_rate);
+    }
+    if (plan.clock != Clock::fast) {
+        dashboard_.emplace(table, timing, panel_text(plan));
+    } else if (can_draw()) {
+        progress_.emplace(plan.run.duration.value_or(scripts_.length()));
+    }
+}
+
+void RunPorts::open_rig(const RunPlan& plan, const Simulation& simulation) {
+    const RigSettings& rig = plan.rig;
+    const SignalTable& table = simulation.table();
+    if (rig.udp) {
+        udp_.emplace(*rig.udp, table, simulation.step_length(), plan.clock == Clock::lockstep);
+    }
+    if (rig.usb) {
+        usb_.emplace(load_usb(*rig.usb), table);
+        if (!usb_->can_arm() && !KeyboardCockpit::available()) {
+            throw BadInput(
+                rig.usb->settings.origin, "the cockpit has no button that arms, and there is no terminal",
+                "Run it on a terminal, where Enter arms, or choose a button with driveloop calibrate.");
+        }
+    }
+    if (rig.keyboard || (usb_ && KeyboardCockpit::available())) {
+        keyboard_.emplace(table,
+                          usb_ || rig.has_udp_cockpit() ? KeyboardRole::switches : KeyboardRole::driver,
+                          rig.keyboard.value_or(Origin{}));
+    }
+}
+
+PanelText RunPorts::panel_text(const RunPlan& plan) const {
+    std::vector<std::string> ways;
+    if (plan.rig.has_udp_cockpit()) {
+        ways.push_back("send safety.arm to " + udp_address());
+    }
+    if (usb_ && usb_->can_arm()) {
+        ways.emplace_back("press the arm button");
+    }
+    if (keyboard_) {
+        ways.emplace_back("press Enter");
+    }
+    return {.title = plan.title,
+            .arming = ways.empty() ? "" : "To arm, release the throttle and " + joined(ways, " or ") + ".",
+            .keys = split(keyboard_ ? keyboard_->help() : "Ctrl-C ends the run", '\n')};
+}
+
+std::vector<Port*> RunPorts::all() {
+    std::vector<Port*> ports{if_open(udp_),      if_open(usb_), if_open(keyboard_),  &scripts_,         &log_,
+                             if_open(recorder_), if_open(csv_), if_open(dashboard_), if_open(progress_)};
+    std::erase(ports, nullptr);
+    return ports;
+}
+
+std::vector<PortReport> RunPorts::close() {
+    std::vector<PortReport> reports;
+    usb_.reset();
+    if (udp_) {
+        reports.push_back(close_port(*udp_));
+    }
+    if (recorder_) {
+        reports.push_back(close_port(*recorder_, request_.record));
+    }
+    if (csv_) {
+        reports.push_back(close_port(*csv_, request_.csv));
+    }
+    dashboard_.reset();
+    progress_.reset();
+    keyboard_.reset();
+    return reports;
+}
+
+} // namespace driveloop

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "tools/cli/command.h"
+#include "tools/run/run_ports.h"
+#include "tools/run/timing_report.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace driveloop {
+
+struct RunReport {
+    std::string title;
+    Clock clock = Clock::fast;
+    double step = 0; ///< s
+    LoopResult result;
+    DriveSummary drive;
+    std::optional<CycleScore> cycle;
+    std::vector<PortReport> ports;
+    std::optional<TimingReport> timing; ///< of any run but a fast one
+    std::vector<std::string> notices;
+    std::vector<std::string> invalid; ///< each reason why the run cannot be relied on
+};
+
+/// Prints the report on standard output, and gives the exit status that goes with it.
+ExitStatus publish(const RunReport& report, bool json);
+
+} // namespace driveloop
