@@ -21,7 +21,7 @@ SequenceCheck::Order SequenceCheck::order_of(const Datagram& datagram) const {
 
 void SequenceCheck::accept(const Datagram& datagram) {
     if (datagram.stamp.run != run_) {
-        std::shift_right(former_runs_.begin(), former_runs_.end(), 1);
+        std::ranges::rotate(former_runs_, former_runs_.end() - 1);
         former_runs_.front() = run_;
         run_ = datagram.stamp.run;
         last_command_ = 0;

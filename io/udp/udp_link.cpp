@@ -160,10 +160,11 @@ void UdpLink::read(Tick& tick) noexcept {
 void UdpLink::write(const Tick& tick) noexcept {
     Parts& link = *parts_;
     link.started = true;
-    if (link.ticks_left > 0 && --link.ticks_left == 0) {
+    if (link.ticks_left == 1) {
         link.answered = link.stepping;
         link.answer_waits = true;
     }
+    link.ticks_left = std::max(0, link.ticks_left - 1);
     LinkFrame& frame = link.frames.draft();
     frame.tick = tick.index;
     frame.time = tick.time;

@@ -69,7 +69,7 @@ std::optional<Endpoint> Endpoint::parse(std::string_view text) {
         return std::nullopt;
     }
     const auto address = IpAddress::parse(std::string(host));
-    const std::string_view digits = text.substr(colon + 1);
+    const std::string digits(text.substr(colon + 1));
     std::uint16_t port = 0;
     const char* const end = digits.data() + digits.size();
     if (!address || std::from_chars(digits.data(), end, port).ptr != end || port == 0) {

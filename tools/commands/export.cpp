@@ -41,8 +41,12 @@ ExitStatus export_csv(const ExportOptions& options) {
     if (std::error_code absent; std::filesystem::equivalent(options.recording, options.csv, absent)) {
         throw BadInput({"--csv"}, options.csv + " is the recording itself", "Name another file.");
     }
-    CsvLog log(options.csv, run.table, select_signals(run.table, options.signals),
-               row_rate(options.rate, run));
+    const std::vector<SignalId> signals = select_signals(run.table, options.signals);
+    const double rate = row_rate(options.rate, run);
+    // Damage is found first, so that it leaves no half of a CSV file in the place of a whole one.
+    summarise_recording(options.recording);
+
+    CsvLog log(options.csv, run.table, signals, rate);
     while (const auto sample = recording.next_sample()) {
         while (!log.await_ready()) {
         }

@@ -38,7 +38,7 @@ public:
         feed = std::make_unique<CockpitFeed>(table, 100 * ms);
     }
 
-    void deliver(const Sender& from, const Datagram& datagram) {
+    void deliver(const Sender& from, const Datagram& datagram) const {
         server->receive(from.endpoint, encode(datagram), now);
     }
     void send(Sender& from, Body body) { deliver(from, {{from.run, ++from.sequence, now}, std::move(body)}); }

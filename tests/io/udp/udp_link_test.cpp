@@ -26,7 +26,9 @@ public:
         link->write(tick);
     }
 
-    Body next_body() { return client->receive(monotonic_ns() + patience_ns).value_or(Datagram{}).body; }
+    [[nodiscard]] Body next_body() const {
+        return client->receive(monotonic_ns() + patience_ns).value_or(Datagram{}).body;
+    }
 
     static bool eventually(const std::function<bool()>& condition) {
         const std::int64_t give_up = monotonic_ns() + patience_ns;

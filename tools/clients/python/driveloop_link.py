@@ -4,6 +4,9 @@ It needs the `flatbuffers` package, and the modules that `flatc --python --gen-o
 schemas. The build puts those in build/release/generated/python.
 """
 
+# The generated modules have no type information.
+# mypy: disable-error-code="import"
+
 import secrets
 import socket
 import time
@@ -44,6 +47,10 @@ class Frame:
     values: dict[str, float]
 
 
+def decode(data: bytes) -> Any:
+    return DatagramT.InitFromObj(Datagram.GetRootAs(data))
+
+
 class Link:
     """One run of a cockpit or listener. Making it waits for the simulator and fetches its signal list."""
 
@@ -56,6 +63,7 @@ class Link:
         self._received = (0, 0)  # the simulator's run, and its sequence number
         self._parts: list[Any] = []
         self.names: list[str] = []
+        self.max_rates: dict[str, float] = {}  # per second; above 0 for what moves hardware
         self.lockstep = False
         self._fetch_names()
 
@@ -113,7 +121,8 @@ class Link:
             self._send(Body.ListRequest, request)
             answer = self._receive(Body.SignalPage, time.monotonic() + RETRY_S)
             if answer and answer.body.first == len(self.names):
-                self.names += [signal.name.decode() for signal in answer.body.signals]
+                self.max_rates |= {signal.name.decode(): signal.maxRate for signal in answer.body.signals}
+                self.names = list(self.max_rates)
                 self.lockstep = answer.body.ticksPerInput > 0
                 if len(self.names) == answer.body.total:
                     return
@@ -145,7 +154,7 @@ class Link:
                 continue
             if data[4:8] != IDENTIFIER:
                 continue
-            datagram = DatagramT.InitFromObj(Datagram.GetRootAs(data))
+            datagram = decode(data)
             run, sequence = self._received
             if datagram.version != VERSION or (datagram.run == run and datagram.sequence <= sequence):
                 continue

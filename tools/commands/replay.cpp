@@ -1,0 +1,165 @@
+#include "io/recording/replay.h"
+#include "config/reader/recorded_setup.h"
+#include "config/reader/rig_reader.h"
+#include "config/reader/run_reader.h"
+#include "config/reader/world_reader.h"
+#include "io/text/csv_writer.h"
+#include "rt_core/world/model.h"
+#include "tools/cli/command.h"
+#include "tools/cli/commands.h"
+#include "tools/dashboard/dashboard.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <chrono>
+
+namespace driveloop {
+namespace {
+
+struct ReplayOptions {
+    std::string recording;
+    std::vector<std::string> overrides;
+    bool json = false;
+};
+
+struct Verdict {
+    ReplayResult result;
+    RecordingExtent extent; ///< whole only if nothing differed
+
+    [[nodiscard]] bool reached_gap() const { return !result.difference && extent.lost_ticks > 0; }
+};
+
+Simulation rebuild(const RecordedRun& run, const std::string& path,
+                   const std::vector<std::string>& overrides) {
+    const Document document = load_recorded_setup(run.settings, path + " (its settings)", overrides);
+    const WorldSettings world = read_world(document.root());
+    // Only so that their keys are known: the recorded inputs stand in for the rig and the scripts.
+    read_rig(document.root().section("rig"));
+    read_run(document.root().section("run"));
+    document.finish();
+    return Simulation(compile(world));
+}
+
+double time_of(std::uint64_t tick, const RecordedRun& run) {
+    return tidy_time(static_cast<double>(tick) * run.step);
+}
+
+Verdict judge(RecordingReader& recording, const ReplayOptions& options) {
+    using namespace std::chrono_literals;
+    const RecordedRun& run = recording.run();
+    Simulation simulation = rebuild(run, options.recording, options.overrides);
+    std::optional<Simulation> original;
+    if (!options.overrides.empty()) {
+        original = rebuild(run, options.recording, {});
+    }
+
+    const bool draws = can_draw();
+    auto next_show = std::chrono::steady_clock::now() + 500ms;
+    const auto progress = [&](std::uint64_t ticks) {
+        if (const auto now = std::chrono::steady_clock::now(); draws && now >= next_show) {
+            next_show = now + 200ms;
+            fmt::print(stderr, "{:.0f} s replayed\r", time_of(ticks, run));
+        }
+    };
+    const ReplayResult result =
+        replay(recording, {options.recording}, std::move(simulation), std::move(original), progress);
+    fmt::print(stderr, "{}", draws ? "\x1b[K" : "");
+    if (!result.difference) {
+        while (recording.next_ticks()) { // past a gap, to count all that is missing
+        }
+        if (result.ticks == 0) {
+            throw BadInput({options.recording}, "the recording was cut short before its first tick",
+                           "Record the run again.");
+        }
+    }
+    return {result, recording.extent()};
+}
+
+void print_difference(const Difference& difference, const RecordedRun& run) {
+    constexpr std::size_t most_named = 6;
+    const std::vector<std::string>& names = difference.signals;
+    fmt::print("Differs first at tick {} ({} s)", difference.tick, time_of(difference.tick, run));
+    if (!difference.replayed) {
+        fmt::print(", in two or more signals that the recording's check bits cannot single out\n");
+        return;
+    }
+    fmt::print(", in {}\n", names.front());
+    if (difference.recorded) {
+        fmt::print("  recorded  {}\n", *difference.recorded);
+    }
+    fmt::print("  replayed  {}\n", *difference.replayed);
+    if (names.size() > 1) {
+        const std::size_t named = std::min(names.size(), most_named);
+        fmt::print("  also      {}{}\n", fmt::join(std::span(names).subspan(1, named - 1), ", "),
+                   named < names.size() ? fmt::format(" and {} more", names.size() - named) : "");
+    }
+}
+
+void print_text(const Verdict& verdict, const RecordedRun& run) {
+    if (const auto& difference = verdict.result.difference) {
+        print_difference(*difference, run);
+        if (run.program_version != DRIVELOOP_VERSION) {
+            fmt::print("It was recorded by driveloop {}, and this is {}.\n", run.program_version,
+                       DRIVELOOP_VERSION);
+        }
+        return;
+    }
+    fmt::print("Identical, bit for bit{}: {} ticks ({} s) of {} signals\n",
+               verdict.reached_gap() ? ", up to the first missing tick" : "", verdict.result.ticks,
+               time_of(verdict.result.ticks - 1, run), run.table.size());
+    if (const std::string gaps = describe_gaps(verdict.extent); !gaps.empty()) {
+        fmt::print("{}\n", gaps);
+    }
+}
+
+void print_json(const Verdict& verdict, const RecordedRun& run) {
+    using Json = nlohmann::ordered_json;
+    const auto or_null = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
+    const auto& difference = verdict.result.difference;
+    Json json{{"kind", "replay"},
+              {"version", 1},
+              {"identical", !difference && !verdict.reached_gap()},
+              {"ticks", verdict.result.ticks},
+              {"signals", run.table.size()},
+              {"recorded_by", run.program_version},
+              {"difference", nullptr}};
+    if (difference) {
+        json["difference"] = {{"tick", difference->tick},
+                              {"time", time_of(difference->tick, run)},
+                              {"signal", difference->signals.empty() ? Json() : Json(difference->signals[0])},
+                              {"recorded", or_null(difference->recorded)},
+                              {"replayed", or_null(difference->replayed)},
+                              {"signals", difference->signals}};
+    } else {
+        json["lost_ticks"] = verdict.extent.lost_ticks;
+        json["cut_short"] = !verdict.extent.closed;
+    }
+    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+ExitStatus replay_file(const ReplayOptions& options) {
+    RecordingReader recording(options.recording);
+    const Verdict verdict = judge(recording, options);
+    (options.json ? print_json : print_text)(verdict, recording.run());
+    if (verdict.result.difference) {
+        return ExitStatus::check_failed;
+    }
+    return verdict.reached_gap() ? ExitStatus::run_invalid : ExitStatus::done;
+}
+
+} // namespace
+
+void declare_replay(const Command& program) {
+    const auto options = std::make_shared<ReplayOptions>();
+    const Command command =
+        program.subcommand("replay", "Run a recording again, and name the first tick and signal that differ");
+    command.option("FILE", options->recording, "A recording");
+    command.require("FILE");
+    command.option("--set", options->overrides, "Change a recorded setting, as KEY=VALUE");
+    command.flag("--json", options->json, "Report as JSON");
+    command.footer("Example: driveloop replay drive.mcap --set ground.friction=0.5");
+    command.action([options] { return replay_file(*options); });
+}
+
+} // namespace driveloop
