@@ -27,7 +27,7 @@ driveloop_tests(tick_guard driveloop_tools)
 # The drivers' tests plug in SDL's virtual joysticks, and the system tests preload this to do the same.
 find_package(SDL2 REQUIRED)
 target_link_libraries(test_drivers PRIVATE SDL2::SDL2)
-add_library(virtual_joysticks MODULE system/virtual_joysticks.cpp)
+add_library(virtual_joysticks MODULE system/preload/virtual_joysticks.cpp system/preload/virtual_motor.cpp)
 target_include_directories(virtual_joysticks PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(virtual_joysticks PRIVATE SDL2::SDL2 ${CMAKE_DL_LIBS})
 set_target_properties(virtual_joysticks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -60,7 +60,7 @@ private:
 
 } // namespace
 
-void SDL_LockJoysticks() { // NOLINT(readability-identifier-naming): it stands in front of SDL's
+void SDL_LockJoysticks() {
     static const auto lock = reinterpret_cast<void (*)()>(dlsym(RTLD_NEXT, "SDL_LockJoysticks"));
     static auto* const script = new Script; // never destroyed, since SDL has ended by then
     static bool busy = false;
