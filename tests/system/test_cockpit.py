@@ -25,7 +25,7 @@ devices.wheel.id = "046d:c24f"
 devices.pedals.id = "30b7:1001"
 motor = { peak_torque = "8 Nm", positive_turns = "left" }
 [usb.controls]
-steering = { signal = "driver.steering", type = "wheel", device = "wheel", axis = 0, lock_to_lock = "900 deg" }
+rim = { signal = "driver.steering", type = "wheel", device = "wheel", axis = 0, lock_to_lock = "900 deg" }
 arm = { signal = "safety.arm", type = "push", device = "wheel", button = 0 }
 drive = { signal = "driver.selector", type = "set", device = "wheel", button = 1, value = 1 }
 [usb.controls.throttle]
@@ -36,8 +36,7 @@ axis = 0
 released = 32767
 pressed = -32768
 """
-LOG = ("--csv", "log.csv", "--signals",
-       "safety.fault,safety.trip,safety.at_rest,driver.*,body.speed,body.yaw_rate,steering.torque,motion.roll")
+LOG = ("--csv", "log.csv", "--signals", "safety.*,driver.*,body.speed,body.yaw_rate,steering.torque,motion.roll")
 
 
 @pytest.fixture
@@ -62,7 +61,8 @@ def terminal():
     children = []
 
     def start(*arguments):
-        children.append(subprocess.Popen([PROGRAM, *arguments], stdin=line, stdout=subprocess.PIPE, text=True))
+        command = [PROGRAM, *arguments]
+        children.append(subprocess.Popen(command, stdin=line, stdout=subprocess.PIPE, text=True))
         wait_until(latest, "the run to begin")
         return children[-1]
 
@@ -161,7 +161,8 @@ def calibrate(joysticks, *options):
     turns = [("axis Wheel 0 -32768", ""), ("axis Wheel 0 32767", ""), ("axis Wheel 0 0", ""), (None, "540"),
              ("axis Pedals 0 -32768", ""), (RELEASED[0], ""), ("axis Pedals 1 -32768", ""), (RELEASED[1], ""),
              (None, "s"), (None, "s"), (None, "k"), (None, "s"), (None, "s")]
-    with subprocess.Popen([PROGRAM, "calibrate", *options], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as guide:
+    command = [PROGRAM, "calibrate", *options]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as guide:
         for movement, reply in turns:
             shown = b""
             while not shown.endswith(b"\n> "):

@@ -12,7 +12,8 @@ template <typename... Numbers>
 int note(const char* call, Numbers... numbers) {
     std::ofstream log(std::getenv("VIRTUAL_MOTOR"), std::ios::app);
     log << call;
-    ((log << ' ' << +numbers), ...) << '\n';
+    ((log << ' ' << +numbers), ...);
+    log << '\n';
     return 0;
 }
 
