@@ -13,6 +13,8 @@ ForceSettings read_force(const Section& table) {
     force.enabled = table.flag_or("enabled", force.enabled);
     read("gain", force.gain, Quantity::number, {.low = 0, .high = 2});
     read("damping", force.damping, Quantity::angular_damping, {.low = 0, .high = 5});
+    read("damping_at_speed", force.damping_at_speed, Quantity::angular_damping, {.low = 0, .high = 5});
+    read("damping_speed", force.damping_speed, Quantity::speed, positive);
     read("max_torque", force.max_torque, Quantity::torque, positive);
     read("max_slew", force.max_slew, Quantity::torque_rate, {.low = 5});
     read("ramp_in", force.ramp_in, Quantity::time, {.low = 0.05, .high = 30});

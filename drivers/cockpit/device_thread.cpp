@@ -1,7 +1,6 @@
 #include "drivers/cockpit/device_thread.h"
 
 #include "drivers/cockpit/device_match.h"
-#include "drivers/cockpit/force_feedback.h"
 
 #include <algorithm>
 #include <chrono>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "drivers/cockpit/controls.h"
-#include "drivers/cockpit/motor.h"
+#include "drivers/cockpit/force_feedback.h"
 #include "rt_core/loop/mailbox.h"
 #include "rt_core/signals/fault.h"
 
@@ -38,9 +38,9 @@ public:
         readings_.collect();
         return readings_.latest();
     }
-    /// N·m, left positive; nothing during a fault.
-    void demand(std::optional<double> road_torque) noexcept {
-        demands_.draft() = road_torque;
+    /// Nothing during a fault.
+    void demand(std::optional<RoadFeel> road) noexcept {
+        demands_.draft() = road;
         demands_.post();
     }
 
@@ -48,7 +48,7 @@ private:
     class Session;
 
     Mailbox<CockpitReading> readings_;
-    Mailbox<std::optional<double>> demands_;
+    Mailbox<std::optional<RoadFeel>> demands_;
     std::promise<void> started_;
     std::jthread thread_;
 };

@@ -18,9 +18,9 @@ constexpr double restart_interval = 0.4 * Motor::play_time;
 ForceFeedback::ForceFeedback(const ForceSettings& settings, MotorSettings motor)
     : settings_(settings), motor_(std::move(motor)) {}
 
-void ForceFeedback::demand(double now, std::optional<double> road_torque) noexcept {
-    if (road_torque && std::isfinite(*road_torque)) {
-        road_torque_ = *road_torque;
+void ForceFeedback::demand(double now, std::optional<RoadFeel> road) noexcept {
+    if (road && std::isfinite(road->torque) && std::isfinite(road->speed)) {
+        road_ = *road;
         demanded_at_ = now;
     } else {
         demanded_at_.reset(); // the last torque is kept, to fade from
@@ -46,8 +46,10 @@ double ForceFeedback::wanted_torque(double now, double elapsed) noexcept {
 
     // The road's part is clamped first, so that damping still acts on a rim that the road saturates.
     const double limit = std::min(settings_.max_torque, motor_.peak_torque);
-    const double road = std::clamp(settings_.gain * road_torque_, -limit, limit);
-    const double wanted = strength_ * std::clamp(road - settings_.damping * rim_rate_, -limit, limit);
+    const double road = std::clamp(settings_.gain * road_.torque, -limit, limit);
+    const double damping = std::lerp(settings_.damping, settings_.damping_at_speed,
+                                     std::min(road_.speed / settings_.damping_speed, 1.0));
+    const double wanted = strength_ * std::clamp(road - damping * rim_rate_, -limit, limit);
     const double stride = settings_.max_slew * elapsed;
     return std::clamp(wanted, torque_ - stride, torque_ + stride);
 }

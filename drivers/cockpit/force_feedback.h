@@ -7,14 +7,20 @@
 
 namespace driveloop {
 
+/// What the loop tells the rim.
+struct RoadFeel {
+    double torque = 0; ///< N·m, left positive
+    double speed = 0;  ///< m/s of the vehicle
+};
+
 /// Turns the road's torque into calls on a motor: assisted, damped, ramped, clamped and limited in slew.
 /// It keeps no clock: times are in s from any origin.
 class ForceFeedback {
 public:
     ForceFeedback(const ForceSettings& settings, MotorSettings motor);
 
-    /// The loop's newest `steering.torque` in N·m, left positive; nothing while there is a fault.
-    void demand(double now, std::optional<double> road_torque) noexcept;
+    /// The loop's newest word; nothing while there is a fault.
+    void demand(double now, std::optional<RoadFeel> road) noexcept;
 
     /// Makes at most one call on the motor, and none before next_update(). Gives false if the call failed.
     bool update(double now, double rim_angle, Motor& motor);
@@ -30,7 +36,7 @@ private:
     ForceSettings settings_;
     MotorSettings motor_;
 
-    double road_torque_ = 0;
+    RoadFeel road_;
     std::optional<double> demanded_at_; ///< empty during a fault
     std::optional<double> updated_at_;
     std::optional<double> restarted_at_;

@@ -35,6 +35,7 @@ public:
 private:
     ControlMap controls_;
     SignalId road_torque_;
+    SignalId speed_;
     SignalId fault_;
     std::int64_t timeout_ns_;
     bool has_force_;

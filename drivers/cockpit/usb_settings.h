@@ -90,14 +90,18 @@ struct Calibration {
 /// How the rim should feel.
 struct ForceSettings {
     bool enabled = true;
-    double gain = 0.5;        ///< share of `steering.torque` that is played: assistance beyond the vehicle's
-    double damping = 0.35;    ///< N·m·s/rad, against the rim's rate
-    double max_torque = 5;    ///< N·m; the motor's peak limits it too
-    double max_slew = 150;    ///< N·m/s
-    double ramp_in = 1;       ///< s from nothing to full force
-    double fade_out = 0.3;    ///< s from full force to nothing
-    double stall_time = 0.1;  ///< s without a tick, after which the force fades
-    double update_rate = 200; ///< Hz: the most calls that the device gets
+    double gain = 0.4;    ///< share of `steering.torque` that is played: assistance beyond the vehicle's
+    double damping = 0.3; ///< N·m·s/rad against the rim's rate, at rest
+    /// The same from `damping_speed` up. A free rim and the vehicle's yaw weave together at speed unless it
+    /// is this high, but it would make parking heavy.
+    double damping_at_speed = 0.75;
+    double damping_speed = 30; ///< m/s
+    double max_torque = 5;     ///< N·m; the motor's peak limits it too
+    double max_slew = 150;     ///< N·m/s
+    double ramp_in = 1;        ///< s from nothing to full force
+    double fade_out = 0.3;     ///< s from full force to nothing
+    double stall_time = 0.1;   ///< s without a tick, after which the force fades
+    double update_rate = 200;  ///< Hz: the most calls that the device gets
 };
 
 struct UsbSettings {

@@ -13,14 +13,14 @@ namespace {
 struct ForceBench {
     static constexpr double step = 1.0 / 1024;
 
-    explicit ForceBench(const ForceSettings& settings = {.update_rate = 256},
+    explicit ForceBench(const ForceSettings& settings = {.gain = 0.5, .update_rate = 256},
                         const MotorSettings& rating = {.peak_torque = 10})
         : force(settings, rating) {}
 
     void run(double duration, std::optional<double> torque, double rim_rate = 0) {
         for (int tick = 0; tick * step < duration; ++tick) {
             if (!stalled) {
-                force.demand(time, torque);
+                force.demand(time, torque ? std::optional(RoadFeel{*torque, speed}) : std::nullopt);
             }
             angle += rim_rate * step;
             force.update(time, angle, *motor);
@@ -33,6 +33,7 @@ struct ForceBench {
     ForceFeedback force;
     double time = 0;
     double angle = 0;
+    double speed = 0;
     bool stalled = false;
 };
 
@@ -54,7 +55,7 @@ TEST(ForceFeedback, IsClampedByTheRigAndByTheMotorAndFollowsItsSign) {
 }
 
 TEST(ForceFeedback, NeverChangesFasterThanTheSlewLimit) {
-    ForceBench bench({.max_slew = 64, .update_rate = 256});
+    ForceBench bench({.gain = 0.5, .max_slew = 64, .update_rate = 256});
     bench.run(2, 10);
     bench.run(0.125, -10);
     EXPECT_NEAR(bench.force.torque(), 5 - 64 * 0.125, 0.26);
@@ -70,6 +71,15 @@ TEST(ForceFeedback, DampsTheRimEvenWhenTheRoadSaturatesIt) {
     EXPECT_NEAR(bench.force.torque(), -1.5, 1e-9);
     bench.run(1, 500, 3);
     EXPECT_NEAR(bench.force.torque(), 5 - 1.5, 1e-9);
+}
+
+TEST(ForceFeedback, DampingRisesWithTheVehiclesSpeed) {
+    ForceBench bench({.damping = 0.2, .damping_at_speed = 1, .damping_speed = 20});
+    for (const auto& [speed, damping] : {std::pair{0, 0.2}, {10, 0.6}, {50, 1.0}}) {
+        bench.speed = speed;
+        bench.run(2, 0, -1);
+        EXPECT_NEAR(bench.force.torque(), damping, 1e-9);
+    }
 }
 
 TEST(ForceFeedback, FadesOnAFaultOrANonFiniteTorque) {

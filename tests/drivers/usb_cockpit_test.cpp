@@ -223,8 +223,8 @@ TEST_F(UsbPort, AMotorThatCannotBeOpenedIsRefusedUnlessForceIsOff) {
 
 TEST_F(UsbPort, ForceFadesWhenTheLoopStallsAndWhenThePortCloses) {
     open_armed();
-    signals["steering.torque"] = 4;
-    ASSERT_TRUE(plays(0.2)); // half of 4 N·m, on a motor of 10
+    signals["steering.torque"] = 5;
+    ASSERT_TRUE(plays(0.2)); // 40 % of 5 N·m, on a motor of 10
     EXPECT_TRUE(eventually([&] { return motor.level == 0; }));
     ASSERT_TRUE(plays(0.2));
     port.reset();

@@ -142,7 +142,7 @@ def test_joysticks_drive_feel_the_road_and_come_to_rest_when_unplugged(joysticks
     joysticks("unplug Pedals")
     wait_for("safety.at_rest", lambda at_rest: at_rest == 1)
     row = latest()
-    assert [row[name] for name in ("driver.throttle", "steering.torque", "motion.roll")] == [0, 0, 0]
+    assert [row[name] for name in ("driver.throttle", "steering.torque", "motion.roll")] == pytest.approx([0] * 3)
     child.send(signal.SIGINT)
     report = json.loads(child.wait(status=3).stdout)
     assert [fault["name"] for fault in report["faults"]] == ["pedal_not_released", "device_unplugged"]
