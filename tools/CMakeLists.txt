@@ -17,5 +17,6 @@ target_link_libraries(driveloop_tools PUBLIC driveloop_config nlohmann_json::nlo
 
 add_executable(driveloop cli/main.cpp)
 target_link_libraries(driveloop PRIVATE driveloop_tools)
+install(TARGETS driveloop)
 
 add_subdirectory(yardstick)

@@ -11,7 +11,7 @@ namespace {
 
 /// Top-level keys that only one kind of file has.
 constexpr auto telltales = std::to_array<std::pair<FileKind, std::string_view>>({
-    {FileKind::vehicle, "axle"},
+    {FileKind::vehicle, "body axle"},
     {FileKind::scenario, "vehicle ground rig start run"},
     {FileKind::rig, "udp usb keyboard timing platform"},
     {FileKind::calibration, "devices controls"},

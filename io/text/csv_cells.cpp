@@ -29,9 +29,9 @@ bool take_comment_mark(std::string_view& text) {
 CsvCells::CsvCells(std::string_view text, char separator, std::size_t most_rows) {
     int line = 1;
     while (!text.empty() && rows_.size() < most_rows) {
-        const char* start = text.data();
+        const std::string_view before = text;
         take_row(text, separator, line);
-        line += static_cast<int>(std::count(start, text.data(), '\n'));
+        line += static_cast<int>(std::count(before.begin(), text.begin(), '\n'));
     }
 }
 

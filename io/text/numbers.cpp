@@ -86,7 +86,8 @@ DecimalMark settle_mark(std::string_view digits, DecimalMark mark, const Origin&
 std::optional<WrittenNumber> split_number(std::string_view text) {
     text = trimmed(text);
     std::size_t end = sign_length(text);
-    if (!digit_at(text, end) && !(text.find_first_of(".,", end) == end && digit_at(text, end + 1))) {
+    const bool mark_first = end < text.size() && (text[end] == '.' || text[end] == ',');
+    if (!digit_at(text, mark_first ? end + 1 : end)) {
         return std::nullopt;
     }
     for (std::size_t step = 1; step > 0; end += step) {

@@ -21,7 +21,7 @@ std::string refusal_of(Action action) {
 
 /// Matches a message that holds every one of the parts.
 template <typename... Parts>
-auto says(Parts... parts) {
+auto says(const Parts&... parts) {
     return testing::AllOf(testing::HasSubstr(parts)...);
 }
 

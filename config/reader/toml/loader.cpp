@@ -62,10 +62,8 @@ void remove_key(Node& table, const Node& name) {
     Node* parent = &table;
     for (const std::string& part : parts) {
         if (parent->find(part) == nullptr) {
-            std::vector<std::string> keys;
-            for (const Node& child : parent->children) {
-                keys.push_back(child.key);
-            }
+            std::vector<std::string> keys(parent->children.size());
+std::ranges::transform(parent->children, keys.begin(), &Node::key);
             const auto guess = nearest_name(part, keys);
             throw BadInput(name.origin, fmt::format("remove: there is no {} to remove", name.shown()),
                            guess ? fmt::format("Did you mean {} in place of {}?", *guess, part)

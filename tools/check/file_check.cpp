@@ -1,0 +1,153 @@
+#include "tools/check/file_check.h"
+
+#include "config/reader/kind_of_file.h"
+#include "config/reader/setup_reader.h"
+#include "drivers/cockpit/controls.h"
+#include "io/files/signal_selection.h"
+#include "io/recording/recording_reader.h"
+#include "io/text/strings.h"
+#include "rt_core/world/model.h"
+#include "rt_core/world/simulation.h"
+#include "tools/check/csv_check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace driveloop {
+namespace {
+
+SignalTable signals_of(const WorldSettings& world) {
+    return Simulation(compile(world)).table();
+}
+
+SignalTable signals_of(const SetupRequest& setup) {
+    return signals_of(read_setup(load_setup(setup)).world);
+}
+
+CsvTable read_csv(const std::string& path) {
+    return CsvTable(read_text_file(path, csv_size_limit));
+}
+
+/// What a run would find only as it opens the rig: signals that the vehicle does not have.
+void check_rig_signals(const RigSettings& rig, const SignalTable& signals) {
+    if (rig.udp) {
+        for (const UdpDestination& destination : rig.udp->destinations) {
+            select_signals(signals, joined(destination.signals, ","), destination.origin);
+        }
+    }
+    if (rig.usb) {
+        const ControlMap bound(rig.usb->settings.calibration.controls, signals);
+    }
+}
+
+std::string check_scripts(const RunSettings& run, const SignalTable& signals) {
+    std::string text = run.duration ? fmt::format("\nruns for {:g} s", *run.duration) : "";
+    if (!run.inputs.empty()) {
+        text += "\ninputs " + run.inputs + ": " + check_inputs(read_csv(run.inputs), signals);
+    }
+    if (!run.cycle.empty()) {
+        text += "\ncycle " + run.cycle + ": " + check_cycle(read_csv(run.cycle));
+    }
+    return text;
+}
+
+std::string check_settings(FileKind kind, const std::string& name, SetupRequest setup) {
+    if (kind == FileKind::calibration) {
+        const Calibration calibration = load_calibration(name);
+        const ControlMap bound(calibration.controls, signals_of(setup));
+        return summarise(calibration);
+    }
+    const std::array slots{&setup.vehicle, &setup.ground, &setup.rig, &setup.scenario}; // as in FileKind
+    *slots.at(static_cast<std::size_t>(kind)) = name;
+    const Document document = load_setup(setup);
+    const SetupSettings settings = read_setup(document);
+    const SignalTable signals = signals_of(settings.world);
+    check_rig_signals(settings.rig, signals);
+
+    const Section root = document.root();
+    const std::string description =
+        (kind == FileKind::scenario ? root : root.section(to_string(kind))).text_or("description", "");
+    const std::array parts{summarise(read_vehicle(root.section("vehicle"))),
+                           summarise(read_ground(root.section("ground"))),
+                           root.has("rig") ? summarise(settings.rig) : "no rig"};
+    const std::string held = kind == FileKind::scenario ? joined({parts.begin(), parts.end()}, "\n") +
+                                                              check_scripts(settings.run, signals)
+                                                        : parts.at(static_cast<std::size_t>(kind));
+    return std::string(trimmed(description + "\n" + held));
+}
+
+std::optional<FileKind> shipped_kind(const std::string& name) {
+    std::vector<std::string> all;
+    for (const FileKind kind : file_kinds) {
+        for (const std::string& shipped : shipped_names(kind)) {
+            if (shipped == name) {
+                return kind;
+            }
+            all.push_back(shipped);
+        }
+    }
+    if (std::error_code ignored; !std::filesystem::exists(name, ignored)) {
+        throw BadInput({name}, "there is no such file, and nothing of that name is shipped",
+                       "Check the path, or give one of: " + joined(all) + ".");
+    }
+    return std::nullopt;
+}
+
+bool is_recording(const std::string& path) {
+    std::string start(5, ' ');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == "\x89MCAP" || path.ends_with(".mcap");
+}
+
+/// By the name's ending where that tells, since a broken file says little of what it was meant to be.
+bool is_toml(const TextFile& file) {
+    const std::string ending = lower_case(std::filesystem::path(file.name).extension().string());
+    if (ending == ".toml" || ending == ".csv") {
+        return ending == ".toml";
+    }
+    for (const std::string& line : split(file.text.substr(0, mebibyte), '\n')) {
+        if (!line.empty() && !line.starts_with('#')) {
+            return line.starts_with('[') ||
+                   (line.find('=') != std::string::npos && !line.starts_with("sep="));
+        }
+    }
+    return false;
+}
+
+void examine(FileCheck& check, const SetupRequest& setup) {
+    std::optional<FileKind> kind = shipped_kind(check.name);
+    if (!kind && is_recording(check.name)) {
+        check.kind = "recording";
+        check.summary = summarise_recording(check.name);
+        return;
+    }
+    const TextFile file = kind ? TextFile() : read_text_file(check.name, csv_size_limit);
+    if (kind || is_toml(file)) {
+        const FileKind settled = kind ? *kind : kind_of_file(check.name);
+        check.kind = to_string(settled);
+        check.summary = check_settings(settled, check.name, setup);
+        return;
+    }
+    const CsvTable table(file);
+    check.kind = kind_of_csv(table);
+    check.summary = check.kind == "inputs"  ? check_inputs(table, signals_of(setup))
+                    : check.kind == "cycle" ? check_cycle(table)
+                                            : check_table(table);
+}
+
+} // namespace
+
+FileCheck check_file(const std::string& name, const SetupRequest& setup) {
+    FileCheck check{.name = name};
+    try {
+        examine(check, setup);
+    } catch (const BadInput& error) {
+        check.problems = error.problems();
+    }
+    return check;
+}
+
+} // namespace driveloop

@@ -1,0 +1,109 @@
+#include "config/reader/setup_reader.h"
+#include "rt_core/loop/ticker.h"
+#include "rt_core/world/model.h"
+#include "tools/cli/setup_options.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+namespace driveloop {
+namespace {
+
+struct Options {
+    SetupRequest setup;
+    std::string ticks = "30000";
+    std::string runs = "5";
+    bool json = false;
+};
+
+/// Pulls away in drive and weaves gently, so that tyres, gearbox, assists and washout all have work.
+class Weaver final : public Port {
+public:
+    explicit Weaver(const SignalTable& table)
+        : throttle_(table.id("driver.throttle")), steering_(table.id("driver.steering")),
+          selector_(table.id("driver.selector")) {}
+
+    void read(Tick& tick) noexcept override {
+        tick.inputs[selector_] = 1;
+        tick.inputs[throttle_] = 0.4;
+        tick.inputs[steering_] = 0.15 * std::sin(tick.time); // rad at the rim
+    }
+
+private:
+    SignalId throttle_, steering_, selector_;
+};
+
+struct TimedRun {
+    double tick_us = 0;
+    double step = 0;        ///< s
+    double final_speed = 0; ///< m/s
+};
+
+TimedRun time_run(const std::shared_ptr<const Model>& model, int ticks) {
+    Simulation simulation(model);
+    Weaver driver(simulation.table());
+    Ticker ticker(simulation);
+    ticker.attach(driver);
+    ticker.start();
+    const auto began = std::chrono::steady_clock::now();
+    for (int tick = 0; tick < ticks; ++tick) {
+        ticker.advance();
+    }
+    const std::chrono::duration<double, std::micro> spent = std::chrono::steady_clock::now() - began;
+    if (is_failure(ticker.latched_fault())) {
+        throw std::runtime_error(fmt::format("the timing is void: {}", describe(ticker.latched_fault())));
+    }
+    return {spent.count() / ticks, simulation.step_length(),
+            simulation.signals()[simulation.table().id("body.speed")]};
+}
+
+int count_from(const std::string& text, const std::string& flag, double most) {
+    return static_cast<int>(parse_quantity(text, Quantity::number, {.low = 1, .high = most}, {flag}));
+}
+
+ExitStatus bench(const Options& options) {
+    const int ticks = count_from(options.ticks, "--ticks", 1e9);
+    std::vector<double> costs(static_cast<std::size_t>(count_from(options.runs, "--runs", 1000)));
+    SetupRequest setup = options.setup;
+    setup.overrides.insert(setup.overrides.begin(), {"vehicle.abs.enabled=true", "vehicle.esp.enabled=true"});
+    const auto model = compile(read_setup(load_setup(setup)).world);
+    TimedRun run;
+    for (double& cost : costs) {
+        run = time_run(model, ticks);
+        cost = run.tick_us;
+    }
+    const auto [best, worst] = std::ranges::minmax(costs);
+    const std::string vehicle = options.setup.vehicle.empty() ? "car" : options.setup.vehicle;
+    if (options.json) {
+        const nlohmann::ordered_json report{
+            {"kind", "bench"}, {"version", 1},    {"vehicle", vehicle}, {"step_s", run.step},
+            {"ticks", ticks},  {"tick_us", best}, {"runs_us", costs},   {"final_speed_mps", run.final_speed}};
+        fmt::print("{}\n", report.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+    } else {
+        fmt::print("{}: {:.2f} µs a tick, {:.0f} times real time at a {:g} ms step\n"
+                   "  the best of {} runs of {} ticks (worst {:.2f} µs), ending at {:.0f} km/h\n",
+                   vehicle, best, 1e6 * run.step / best, 1e3 * run.step, costs.size(), ticks, worst,
+                   3.6 * run.final_speed);
+    }
+    return ExitStatus::done;
+}
+
+} // namespace
+
+void declare_bench(const Command& program) {
+    const auto options = std::make_shared<Options>();
+    const Command command =
+        program.subcommand("bench", "Time whole ticks of a vehicle that is driven and gently steered");
+    declare_setup_options(command, options->setup);
+    command.option("--ticks", options->ticks, "Ticks in each run (default: 30000)");
+    command.option("--runs", options->runs, "Runs, of which the best counts (default: 5)");
+    command.flag("--json", options->json, "Print the report as JSON");
+    command.footer("ABS and ESP are switched on, unless --set says otherwise, and the washout always runs.");
+    command.action([options] { return bench(*options); });
+}
+
+} // namespace driveloop

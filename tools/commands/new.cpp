@@ -1,0 +1,70 @@
+#include "config/reader/shipped.h"
+#include "io/files/stored_file.h"
+#include "io/text/strings.h"
+#include "io/text/text_file.h"
+#include "tools/cli/command.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+
+namespace driveloop {
+namespace {
+
+struct Options {
+    std::string kind;
+    std::string file;
+    std::string from;
+    bool force = false;
+};
+
+/// A shipped file, which is commented already, or a template that shows the keys which shipped ones leave
+/// out.
+std::string source_path(const Options& options) {
+    const std::vector<std::string> kinds{"vehicle", "ground", "rig", "scenario", "inputs", "cycle"};
+    const std::string word = lower_case(options.kind);
+    if (std::ranges::count(kinds, word) == 0) {
+        throw BadInput({"driveloop new"}, in_quotes(options.kind) + " is not a kind of file that can be made",
+                       "Give the kind first, then the file's name. The kinds are " + joined(kinds) + ".");
+    }
+    const auto* kind = std::ranges::find(file_kinds, word, [](FileKind each) { return to_string(each); });
+    const std::string from = options.from.empty() && word == "vehicle" ? "car" : options.from;
+    if (from.empty()) {
+        return shipped_folder() + "/templates/" + word + (kind == file_kinds.end() ? ".csv" : ".toml");
+    }
+    if (kind == file_kinds.end()) {
+        throw BadInput({"--from"}, "no " + word + " files are shipped", "Leave out --from.");
+    }
+    return locate(*kind, from, from, {"--from"});
+}
+
+ExitStatus make_file(const Options& options) {
+    const std::string text = read_text_file(source_path(options), 4 * mebibyte).text;
+    if (options.file.empty() || options.file == "-") {
+        std::cout << text;
+        return ExitStatus::done;
+    }
+    if (std::error_code ignored; !options.force && std::filesystem::exists(options.file, ignored)) {
+        throw BadInput({options.file}, "already exists",
+                       "Choose another name, or add --force to replace it.");
+    }
+    store_file(options.file, text);
+    std::cout << "Wrote " << options.file << ". Edit it, then run: driveloop check " << options.file << '\n';
+    return ExitStatus::done;
+}
+
+} // namespace
+
+void declare_new(const Command& program) {
+    const auto options = std::make_shared<Options>();
+    const Command command = program.subcommand("new", "Write a commented file to start from");
+    command.option("kind", options->kind, "vehicle, ground, rig, scenario, inputs or cycle");
+    command.require("kind");
+    command.option("file", options->file, "The file to write (default: standard output)");
+    command.option("--from", options->from, "Start from this shipped file (default for a vehicle: car)");
+    command.flag("--force", options->force, "Replace the file if it exists");
+    command.footer("Example:\n  driveloop new vehicle my_truck.toml --from truck");
+    command.action([options] { return make_file(*options); });
+}
+
+} // namespace driveloop
