@@ -122,6 +122,9 @@ CsvColumn split_heading(std::size_t index, std::string_view heading) {
         column.name = std::string(trimmed(text.substr(0, bracket)));
         return column;
     }
+    if (text.find(" at ") != npos || text.find("_at_") != npos) {
+        return column; // "torque at 1000 rpm" is not in rpm
+    }
     for (std::size_t at = text.find_first_of("_ ,/", 1); at != npos;
          at = text.find_first_of("_ ,/", at + 1)) {
         std::string_view unit = trimmed(text.substr(at + 1));

@@ -229,6 +229,7 @@ TEST_F(Loading, SetTakesValuesWithoutInnerQuotes) {
 TEST_F(Loading, AMistypedSetSuggestsTheWholeKey) {
     for (const auto& [typed, meant] :
          std::vector<std::pair<std::string, std::string>>{{"mass", "vehicle.mass"},
+                                                          {"vehicle.rate", "vehicle.axle.1.rate"},
                                                           {"friction", "ground.friction"},
                                                           {"abs.enabled", "vehicle.abs.enabled"},
                                                           {"abs.enable", "vehicle.abs.enabled"},

@@ -41,7 +41,7 @@ def test_a_shipped_file_passes_by_name_and_without_its_kind(path):
         ("[body]\ninertia = [100, 200, 900]", ["inertia"]),
         ("[body]\nmass = 1200 kg", ['mass = "1200 kg"']),
         ("[steering]\nlock = 540", ["ambiguous", "540 deg"]),
-        ('[engine]\nfull_load = [["rpm", "Nm"], [700, 99], [7000, 150], [3000, 200]]', ["not sorted", "Sort"]),
+        ('[engine]\nfull_load = [["rpm", "Nm"], [700, 99], [7000, 9], [3000, 99]]', ["not sorted", "Sort"]),
         ('[shifts]\ndown = "2900 rpm"', ["hunt"]),
         ("\n[[axle]]\nx = 0", ["[axle.1]"]),
     ],
@@ -91,7 +91,8 @@ def test_check_measures_a_cycle():
 
 def test_check_agrees_with_the_published_length_of_the_udds():
     # The EPA gives 1369 s and 7.45 miles.
-    found = re.search(r"1369 s, ([\d.]+) km", run("check", reference_data("drivetrain/cycles/udds.csv")).stdout)
+    summary = run("check", reference_data("drivetrain/cycles/udds.csv")).stdout
+    found = re.search(r"1369 s, ([\d.]+) km", summary)
     assert float(found[1]) / 1.609344 == pytest.approx(7.45, abs=0.005)
 
 
@@ -125,7 +126,7 @@ def test_signals_lists_exactly_what_a_log_can_hold():
 
 def test_inputs_give_the_same_run_however_they_were_saved():
     write("plain.csv", "time,driver.selector,driver.throttle\n0,1,0\n2,1,0.5\n")
-    spreadsheet = "Anfahrt, März;;\r\n\r\nTIME;Driver.Selector;DRIVER.THROTTLE\r\n0;1;0\r\n;;\r\n2,0;1;0,5\r\n"
+    spreadsheet = "Los, März;;\r\n\r\nTIME;Driver.Selector;DRIVER.THROTTLE\r\n0;1;0\r\n;;\r\n2,0;1;0,5\r\n"
     plain = log_of("--inputs", "plain.csv")
     assert plain["time"] == [row / 100 for row in range(201)]
     assert plain["driver.throttle"] == pytest.approx([time / 4 for time in plain["time"]], abs=1e-12)
@@ -138,7 +139,8 @@ def test_set_overrides_the_scenario_and_takes_units():
     log = log_of("scenario.toml", "--set", "start.speed=72 km/h", "--set", "start.heading=37 deg")
     assert log["body.speed"][0] == pytest.approx(20, rel=1e-3)
     assert log["body.yaw"][0] == pytest.approx(math.radians(37), abs=1e-3)
-    assert "vehicle.abs.enabled?" in run("run", "scenario.toml", "--set", "abs.enabled=false", status=2).stderr
+    refused = run("run", "scenario.toml", "--set", "abs.enabled=false", status=2)
+    assert "vehicle.abs.enabled?" in refused.stderr
 
 
 def test_a_recording_replays_after_its_files_are_gone():
@@ -151,7 +153,7 @@ def test_a_recording_replays_after_its_files_are_gone():
 
 
 def test_an_installed_program_finds_its_shipped_files():
-    subprocess.run(["cmake", "--install", PROGRAM.parent, "--prefix", "prefix"], check=True, capture_output=True)
+    subprocess.run(["cmake", "--install", PROGRAM.parent, "--prefix", "prefix"], check=True)
     Path("prefix/share/driveloop/vehicles/truck.toml").rename("prefix/share/driveloop/vehicles/lorry.toml")
     result = subprocess.run(["prefix/bin/driveloop", "check", "lorry"], capture_output=True, text=True)
     assert "lorry: vehicle, ok" in result.stdout, result.stderr
@@ -165,9 +167,10 @@ def test_bench_times_a_moving_vehicle_and_keeps_the_best_run():
 
 
 def test_the_ratio_takes_turns_and_sets_the_best_runs_against_each_other():
-    for name, key, times in (("bullet_yardstick", "step_us", "6 5 4 7 8"), ("driveloop", "tick_us", "9 6 9 7 9")):
+    sides = [("bullet_yardstick", "step_us", "6 5 4 7 8"), ("driveloop", "tick_us", "9 6 9 7 9")]
+    for name, key, times in sides:
         report = f'{{"{key}": %s, "wheels_on_ground": 4, "final_speed_mps": 20}}'
-        script = f"#!/bin/sh\necho {name} >> turns\nset -- {times}\nshift $(($(grep -c {name} turns) - 1))\n"
+        script = f"#!/bin/sh\necho {name} >>turns\nset -- - {times}\nshift $(grep -c {name} turns)\n"
         Path(write(name, script + f"printf '{report}' $1\n")).chmod(0o755)
     command = [sys.executable, ROOT / "tools/yardstick/ratio.py", ".", "car"]
     assert "1.50× Bullet" in subprocess.run(command, capture_output=True, text=True, check=True).stdout

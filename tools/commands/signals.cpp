@@ -42,13 +42,13 @@ void print_text(const SignalTable& table, const std::vector<SignalId>& chosen) {
     for (const SignalId id : chosen) {
         width = std::max(width, table[id].name.size());
     }
-    fmt::print("{:{}}  {:3}  {:7}  meaning\n", "name", width, "i/o", "unit");
+    fmt::print("{:{}}  {:3}  {:5}  {:11}  meaning\n", "name", width, "i/o", "unit", "range");
     for (const SignalId id : chosen) {
         const SignalInfo& signal = table[id];
         const bool bounded = std::isfinite(signal.low) && std::isfinite(signal.high);
-        fmt::print("{:{}}  {:3}  {:7}  {}{}\n", signal.name, width, signal.input ? "in" : "out", signal.unit,
-                   signal.meaning,
-                   bounded ? fmt::format(" [{:.4g} to {:.4g}]", signal.low, signal.high) : "");
+        fmt::print("{:{}}  {:3}  {:5}  {:11}  {}\n", signal.name, width, signal.input ? "in" : "out",
+                   signal.unit, bounded ? fmt::format("{:.4g} to {:.4g}", signal.low, signal.high) : "",
+                   signal.meaning);
     }
 }
 

@@ -44,11 +44,13 @@ std::string typed_key(const Node& node) {
     return more ? node.key + "." + typed_key(node.children.front()) : node.key;
 }
 
-/// The known name that ends as `key` does and needs the fewest tables put before it.
-std::optional<std::string> same_key_elsewhere(const std::set<std::string>& asked, const std::string& key) {
+/// The shortest known name that begins with `under` and ends as `key` does.
+std::optional<std::string> same_key_elsewhere(const std::set<std::string>& asked, const std::string& key,
+                                              const std::string& under = "") {
     std::optional<std::string> best;
     for (const std::string& name : asked) {
-        if (("." + name).ends_with("." + key) && (!best || name.size() < best->size())) {
+        if (name.starts_with(under) && ("." + name).ends_with("." + key) &&
+            (!best || name.size() < best->size())) {
             best = name;
         }
     }
@@ -59,7 +61,7 @@ std::optional<std::string> likely_meaning(const std::set<std::string>& asked, co
     const std::string typed = typed_key(*unread.node);
     const std::string rest = typed.substr(unread.node->key.size());
     const auto sibling = nearest_name(unread.node->key, keys_under(asked, unread.prefix));
-    auto elsewhere = same_key_elsewhere(asked, unread.prefix + typed);
+    auto elsewhere = same_key_elsewhere(asked, typed, unread.prefix);
     if (elsewhere) {
         return elsewhere;
     }

@@ -150,6 +150,10 @@ TEST(CsvTable, ReadsOneTableHoweverItIsSaved) {
     }
 }
 
+TEST(CsvTable, AConditionInAHeadingIsNotItsUnit) {
+    EXPECT_EQ(CsvTable({"f.csv", "ratio,torque at 1000 rpm\n0,5\n"}).columns().back().unit, "");
+}
+
 TEST(CsvTable, NamesTheLineAndTheCause) {
     const auto refusal = [](const char* bytes) { return refusal_of([&] { speeds_in(bytes); }); };
     EXPECT_THAT(refusal("t;speed\n0;1.234\n"), says("f.csv:2:", "ambiguous"));
