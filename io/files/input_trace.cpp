@@ -33,22 +33,33 @@ bool is_aside(const CsvTable& file, const CsvColumn& column) {
     return column.name.find('.') == std::string::npos && file.columns().size() > 2;
 }
 
-void refuse_column(const CsvTable& file, const CsvColumn& column, const SignalTable& table,
-                   Problems& problems) {
+void refuse_columns(const CsvTable& file, const std::vector<CsvColumn>& columns, const SignalTable& table,
+                    Problems& problems) {
     std::vector<std::string> inputs;
+    std::set<std::string> output_keys;
     for (SignalId id = 0; id < table.size(); ++id) {
         if (playable(table[id])) {
             inputs.push_back(table[id].name);
-        } else if (name_key(table[id].name) == name_key(column.name)) {
-            problems.add(file.header_origin(), table[id].name + " is set by the simulation, and is no input",
-                         "Remove the column.");
-            return;
+        } else {
+            output_keys.insert(name_key(table[id].name));
         }
     }
-    const auto guess = nearest_name(column.name, inputs);
-    problems.add(file.header_origin(), "the column " + in_quotes(column.heading) + " names no input signal",
-                 guess ? "Did you mean " + *guess + "?"
-                       : "Remove it, or use one of: " + joined(inputs) + ".");
+    std::vector<std::string> outputs;
+    for (const CsvColumn& column : columns) {
+        if (output_keys.contains(name_key(column.name))) {
+            outputs.push_back(column.name);
+            continue;
+        }
+        const auto guess = nearest_name(column.name, inputs);
+        problems.add(
+            file.header_origin(), "the column " + in_quotes(column.heading) + " names no input signal",
+            guess ? "Did you mean " + *guess + "?" : "Remove it, or use one of: " + joined(inputs) + ".");
+    }
+    if (!outputs.empty()) {
+        problems.add(
+            file.header_origin(), "what the simulation sets is no input: " + joined(outputs),
+            R"(Remove those columns. A log written with --signals "driver.*" can be played as it is.)");
+    }
 }
 
 std::vector<double> read_signal(const CsvTable& file, CsvColumn column, const SignalInfo& signal,
@@ -97,11 +108,11 @@ InputTrace::InputTrace(const CsvTable& file, const SignalTable& table) {
             tracks_.push_back({id, table[id].whole, read_signal(file, *column, table[id], problems)});
         }
     }
-    for (const CsvColumn& column : file.columns()) {
-        if (!used.contains(column.index) && !is_aside(file, column)) {
-            refuse_column(file, column, table, problems);
-        }
-    }
+    std::vector<CsvColumn> strays = file.columns();
+    std::erase_if(strays, [&](const CsvColumn& column) {
+        return used.contains(column.index) || is_aside(file, column);
+    });
+    refuse_columns(file, strays, table, problems);
     problems.throw_if_any();
 }
 

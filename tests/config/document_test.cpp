@@ -100,6 +100,11 @@ TEST(Document, WhatStopsAllReadingIsRefusedAtOnce) {
         deep += "a.";
     }
     EXPECT_THAT(parsing(deep + "a = 1"), says("v.toml:1:", "nested"));
+    std::string wide;
+    for (int key = 0; key < 5000; ++key) {
+        wide += std::to_string(key) + " = 1\n";
+    }
+    EXPECT_THAT(parsing(wide), says("v.toml:1:", "4096 keys"));
 }
 
 TEST(Document, ATableIsInlineOrACsvFile) {

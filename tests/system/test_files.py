@@ -134,6 +134,12 @@ def test_inputs_give_the_same_run_however_they_were_saved():
         assert log_of("--inputs", write("saved.csv", spreadsheet, encoding)) == plain
 
 
+def test_a_log_of_the_inputs_can_be_played():
+    run("new", "inputs", "first.csv")
+    run("run", "--inputs", "first.csv", "--csv", "again.csv", "--signals", "driver.*")
+    assert log_of("--inputs", "again.csv", "--signals", "driver.*") == read_csv("again.csv")
+
+
 def test_set_overrides_the_scenario_and_takes_units():
     write("scenario.toml", '[start]\nspeed = "10 km/h"\n[run]\nduration = "10 ms"\n')
     log = log_of("scenario.toml", "--set", "start.speed=72 km/h", "--set", "start.heading=37 deg")

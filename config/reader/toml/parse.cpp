@@ -10,6 +10,9 @@
 namespace driveloop {
 namespace {
 
+/// In one table. Keys are found by a linear search.
+constexpr std::size_t most_keys = 4096;
+
 [[noreturn]] void refuse_nesting(const Origin& origin) {
     throw BadInput(origin, fmt::format("tables and lists are nested more than {} deep", toml_nesting_limit),
                    "Check that it is the right file.");
@@ -51,6 +54,10 @@ Node convert(const toml::node& from, const std::string& file, int depth) {
         refuse_nesting(node.origin);
     }
     if (const auto* table = from.as_table()) {
+        if (table->size() > most_keys) {
+            throw BadInput(node.origin, fmt::format("this table has more than {} keys", most_keys),
+                           "Check that it is the right file.");
+        }
         std::vector<std::pair<const toml::key*, const toml::node*>> entries;
         for (const auto& [key, value] : *table) {
             entries.emplace_back(&key, &value);
