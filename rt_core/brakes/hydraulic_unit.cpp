@@ -31,7 +31,8 @@ void HydraulicUnit::update(HydraulicState& state, const BrakeValves& commands,
         double& pumped = state.pumped[c];
         pumped = std::min(pumped + step_ * settings_.pump_rate * pumping * valves.suction * valves.isolation,
                           relief_);
-        pumped -= flow((1 - valves.isolation) * settings_.release_rate, pumped);
+        // The line holds far less fluid than a caliper, so it empties that much faster.
+        pumped -= flow((1 - valves.isolation) * 20 * settings_.release_rate, pumped);
         state.accumulator[c] = std::max(state.accumulator[c] - pumping * step_ / accumulator_emptying, 0.0);
     }
     for (std::size_t w = 0; w < pressures.size(); ++w) {

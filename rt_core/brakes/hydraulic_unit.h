@@ -11,7 +11,7 @@ namespace driveloop {
 struct HydraulicSettings {
     double build_rate = 1000 * bar;
     double release_rate = 1500 * bar;
-    double pump_rate = 250 * bar;
+    double pump_rate = 330 * bar;
     double valve_lag = 0.003; ///< s
 };
 

@@ -9,8 +9,9 @@ namespace {
 
 using Phase = AbsWheel::Phase;
 
-constexpr double least_speed = 1.2;    // m/s: below it the wheels may lock, so that the vehicle stops
-constexpr double foresight = 0.02;     // s by which slip is extrapolated
+constexpr double least_speed = 1.2; // m/s: below it the wheels may lock, so that the vehicle stops
+constexpr double foresight = 0.02;  // s by which slip is extrapolated
+constexpr double stabilising_slip = 0.25;
 constexpr double released_share = 0.8; // of the road's torque
 constexpr double rebuilt_share = 0.93; // of the greatest road torque
 
@@ -22,8 +23,8 @@ struct WheelView {
     bool running_away = false;
 };
 
-WheelView view_wheel(std::size_t w, const EcuCalibration& calibration, const Sensors& sensors,
-                     const SpeedEstimate& estimate) noexcept {
+WheelView view_wheel(std::size_t w, double extra_slip, const EcuCalibration& calibration,
+                     const Sensors& sensors, const SpeedEstimate& estimate) noexcept {
     const WheelCalibration& wheel = calibration.wheels[w];
     const SpeedEstimate::Wheel& seen = estimate.wheels[w];
     const double per_torque = 1 / wheel.brake_gain;
@@ -34,7 +35,7 @@ WheelView view_wheel(std::size_t w, const EcuCalibration& calibration, const Sen
         wheel.load * wheel.radius * per_torque};
     // A tyre peaks at more slip on a grippier road. At a crawl, the estimate's own error counts for more.
     const double friction = std::min(view.road_pressure / view.load_pressure, 1.0);
-    const double slip_limit = 0.03 + 0.11 * friction + 0.12 / speed;
+    const double slip_limit = 0.03 + 0.11 * friction + 0.12 / speed + extra_slip;
     view.running_away = view.slip - foresight * view.gaining / speed > slip_limit;
     return view;
 }
@@ -115,7 +116,11 @@ void update_abs(AbsState& state, const AbsSettings& settings, const EcuCalibrati
             wheel = {};
             continue;
         }
-        cycle(wheel, view_wheel(w, calibration, sensors, estimate), sensors.pressures[w], calibration.period);
+        // A front wheel braked against a spin does most good deep in slip, where its side force is gone too.
+        const double extra_slip =
+            calibration.wheels[w].steered && demands[w].floor > 0 ? stabilising_slip : 0;
+        cycle(wheel, view_wheel(w, extra_slip, calibration, sensors, estimate), sensors.pressures[w],
+              calibration.period);
         if (wheel.phase == Phase::building && wheel.ceiling > wanted) {
             wheel = {};
         }

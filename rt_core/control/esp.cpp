@@ -5,9 +5,9 @@ namespace {
 
 constexpr double least_speed = 4;     // m/s
 constexpr double response_time = 0.1; // s that the vehicle takes to answer the steering
-constexpr double sideslip_memory = 2; // s: an integral that forgets cannot drift far
 constexpr double tolerated_sideslip = 2 * degree;
-constexpr double sideslip_weight = 4;      // rad/s of yaw-rate error that each rad of sideslip counts as
+constexpr double slip_foresight = 0.15;    // s, about what the pump needs to build pressure
+constexpr double sideslip_weight = 6;      // rad/s of yaw-rate error that each rad of sideslip counts as
 constexpr double correction_time = 0.12;   // s in which it means to remove a yaw-rate error
 constexpr double torque_return_time = 0.8; // s
 
@@ -39,18 +39,19 @@ void update_esp(EspState& state, const EspSettings& settings, const EcuCalibrati
     }
     const double period = calibration.period;
     const double yaw_rate = sensors.yaw_rate;
-    // The body's roll tips the accelerometer, which adds gravity to its reading.
-    const double lateral = sensors.specific_force.y / (1 + calibration.roll_gradient * standard_gravity);
     const double steered =
         speed * sensors.rim_angle /
         (calibration.steering_ratio * (calibration.wheelbase + calibration.understeer * square(speed)));
     state.wanted_yaw_rate += (steered - state.wanted_yaw_rate) * period / (response_time + period);
-    state.grip = std::max(std::abs(lateral), state.grip * (1 - period / 0.5));
-    state.sideslip += period * (lateral / speed - yaw_rate - state.sideslip / sideslip_memory);
+    state.grip = std::max(std::abs(estimate.lateral_acceleration), state.grip * (1 - period / 0.5));
+    // What the rear tyres slip by beyond what their stiffness explains.
+    const double rear_slip = (estimate.lateral_speed - yaw_rate * calibration.centre_ahead) / speed +
+                             calibration.rear_compliance * estimate.lateral_acceleration;
 
     // Yawing faster than the tyres can bend the path only builds sideslip, however much the driver steers.
     const double possible = limited(state.wanted_yaw_rate, (state.grip + 0.3) / speed);
-    const double sliding = beyond(state.sideslip, tolerated_sideslip);
+    const double slip_rate = estimate.lateral_acceleration / speed - yaw_rate;
+    const double sliding = beyond(rear_slip + slip_foresight * slip_rate, tolerated_sideslip);
     const double error = beyond(yaw_rate - possible - sideslip_weight * sliding, settings.yaw_threshold);
     const double gain = settings.efficiency * calibration.yaw_inertia / correction_time;
     const double shortfall = beyond(state.wanted_yaw_rate - yaw_rate, 2 * settings.yaw_threshold);
@@ -62,7 +63,9 @@ void update_esp(EspState& state, const EspSettings& settings, const EcuCalibrati
     } else if (shortfall * yaw_rate > 0 && sliding == 0) {
         // The inner rear wheel is lightly loaded, and must keep most of its side grip.
         const WheelCalibration& rear = calibration.wheels.back();
-        const double most = 0.4 * state.grip / standard_gravity * rear.load * std::abs(rear.left);
+        const double spare = clamp01(state.grip + 0.6 - std::abs(yaw_rate) * speed) *
+                             clamp01(1 - std::abs(rear_slip) / tolerated_sideslip);
+        const double most = 0.4 * spare * state.grip / standard_gravity * rear.load * std::abs(rear.left);
         brake_for(limited(0.2 * gain * shortfall, settings.efficiency * most), demands.size() / 2 - 1,
                   calibration, sensors, demands);
         severity = 0.3 * std::abs(shortfall);

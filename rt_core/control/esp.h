@@ -14,7 +14,6 @@ struct EspSettings {
 struct EspState {
     double wanted_yaw_rate = 0; ///< rad/s that the steering asks for
     double grip = 0;            ///< m/s² of lateral acceleration seen lately
-    double sideslip = 0;        ///< rad, estimated
     double torque_share = 1;    ///< of the driver's engine torque that it allows
     bool active = false;
 };

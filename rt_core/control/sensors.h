@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rt_core/math/vec3.h"
+#include "rt_core/suspension/steering.h"
 
 #include <vector>
 
@@ -22,21 +23,25 @@ struct Sensors {
 
 struct WheelCalibration {
     double radius = 0;       ///< m, rolling
-    double ahead = 0;        ///< m ahead of the line that the vehicle turns about
+    double ahead = 0;        ///< m ahead of the centre of mass
     double left = 0;         ///< m from the centre line
     double inertia = 0;      ///< kg·m²
     double load = 0;         ///< N, at rest
     double brake_gain = 0;   ///< N·m/Pa
     double drive_weight = 0; ///< the wheel's torque over the gearbox's output torque
     bool steered = false;
+    SteeringArm arm;
 };
 
 /// What the controllers were told of the vehicle when they were fitted to it.
 struct EcuCalibration {
     double period = 0; ///< s between their updates
     std::vector<WheelCalibration> wheels;
-    double mass = 0;        ///< kg
-    double yaw_inertia = 0; ///< kg·m²
+    double mass = 0;            ///< kg
+    double yaw_inertia = 0;     ///< kg·m²
+    double centre_height = 0;   ///< m of the centre of mass
+    double centre_ahead = 0;    ///< m that it is ahead of the line that the vehicle turns about
+    double rear_compliance = 0; ///< rad of slip at that line per m/s²
     /// The steady yaw rate is speed × rim angle / (steering_ratio × (wheelbase + understeer × speed²)).
     double steering_ratio = 0;
     double wheelbase = 0;     ///< m

@@ -5,9 +5,20 @@
 namespace driveloop {
 namespace {
 
-constexpr double drift_rate = 0.3; // m/s²: how fast wheels that may be slipping pull the estimate
-constexpr double slope_time = 1.0; // s
-constexpr double lightly = 0.02;   // of a wheel's load: a brake force that makes next to no slip
+constexpr double drift_rate = 0.3;              // m/s² at which wheels that may be slipping pull the estimate
+constexpr double trusted_rate = 8;              // m/s² at which wheels that cannot be slipping do
+constexpr double slip_per_acceleration = 0.012; // per m/s²
+constexpr double slope_time = 1;                // s
+constexpr double lightly = 0.02;                // of a wheel's load: a brake force that makes next to no slip
+
+/// What the wheels say of the speed, in m/s.
+struct Evidence {
+    double nearest = unlimited; ///< to what the accelerometer foresees
+    double least = 0;
+    double most = unlimited;
+    SpeedEstimate::Wheel free_sum; ///< of the wheels that roll freely
+    double free_count = 0;
+};
 
 double direction_of(const Sensors& sensors, double otherwise) noexcept {
     double sum = 0;
@@ -17,75 +28,110 @@ double direction_of(const Sensors& sensors, double otherwise) noexcept {
     return sum == 0 ? otherwise : std::copysign(1, sum);
 }
 
-/// A wheel that rolls round a bend moves at √((v − r y)² + (r l)²), for yaw rate r; this gives v back.
-double centre_speed(const WheelCalibration& wheel, double spin, double direction, double yaw_rate) noexcept {
-    const double along2 = square(spin * wheel.radius) - (wheel.steered ? square(yaw_rate * wheel.ahead) : 0);
-    return std::max(std::sqrt(std::max(along2, 0.0)) + direction * yaw_rate * wheel.left, 0.0);
+// A wheel at (x, y) from the centre of mass, steered by δ, rolls at (vx − r y) cos δ + (vy + r x) sin δ.
+void read_wheels(SpeedEstimate& estimate, const EcuCalibration& calibration,
+                 const Sensors& sensors) noexcept {
+    const math::SinCos mean = math::sin_cos(sensors.rim_angle / calibration.steering_ratio);
+    for (std::size_t w = 0; w < estimate.wheels.size(); ++w) {
+        const WheelCalibration& wheel = calibration.wheels[w];
+        const auto [sin, cos] = wheel.arm.steer(mean).angle;
+        const double sideways = estimate.lateral_speed + sensors.yaw_rate * wheel.ahead;
+        const double forward =
+            (sensors.wheel_speeds[w] * wheel.radius - sideways * sin) / std::max(cos, 0.2) +
+            sensors.yaw_rate * wheel.left;
+        const double speed = std::max(estimate.direction * forward, 0.0);
+        estimate.wheels[w] = {speed, (speed - estimate.wheels[w].speed) / calibration.period};
+    }
+}
+
+// A wheel that is neither braked nor driven, and is not spinning up from a skid, shows the true speed. A
+// braked one can only read low, and a driven one high. One that may be off the ground shows nothing.
+Evidence weigh_wheels(const SpeedEstimate& estimate, double foreseen, const EcuCalibration& calibration,
+                      const Sensors& sensors) noexcept {
+    Evidence evidence;
+    for (std::size_t w = 0; w < estimate.wheels.size(); ++w) {
+        const WheelCalibration& wheel = calibration.wheels[w];
+        const auto [speed, acceleration] = estimate.wheels[w];
+        if (estimate.lateral_acceleration * calibration.centre_height / wheel.left > 0.5 * standard_gravity) {
+            continue;
+        }
+        if (std::abs(speed - foreseen) < std::abs(evidence.nearest - foreseen)) {
+            evidence.nearest = speed;
+        }
+        const bool braked = sensors.pressures[w] * wheel.brake_gain > lightly * wheel.load * wheel.radius;
+        const bool driven = wheel.drive_weight != 0;
+        const bool rolling =
+            !braked && !sensors.parking_brake && std::abs(acceleration - estimate.acceleration) < 1.5;
+        if (!driven || (braked && sensors.engine_torque <= 0)) {
+            evidence.least = std::max(evidence.least, speed);
+        }
+        if (rolling && !driven) {
+            evidence.free_sum = {evidence.free_sum.speed + speed,
+                                 evidence.free_sum.acceleration + acceleration};
+            ++evidence.free_count;
+        } else if (rolling && sensors.engine_torque > 0) {
+            evidence.most = std::min(evidence.most, speed);
+        }
+    }
+    return evidence;
+}
+
+// Sideways speed is the integral of ay − r vx. While the tyres are far from their limit it is also drawn to
+// what their stiffness gives, which stops the integral from drifting.
+void update_lateral(SpeedEstimate& estimate, const EcuCalibration& calibration,
+                    const Sensors& sensors) noexcept {
+    // The body's roll tips the accelerometer, which adds gravity to its reading.
+    const double lateral = sensors.specific_force.y / (1 + calibration.roll_gradient * standard_gravity);
+    const double sliding = lateral - sensors.yaw_rate * estimate.direction * estimate.speed;
+    const double linear =
+        sensors.yaw_rate * calibration.centre_ahead - calibration.rear_compliance * lateral * estimate.speed;
+    const double cornering = square(sensors.yaw_rate * estimate.speed);
+    const double trust = 0.1 + 3 / (1 + cornering) + 20 / (1 + square(estimate.speed)); // 1/s
+    estimate.lateral_speed += calibration.period * (sliding + trust * (linear - estimate.lateral_speed));
+    estimate.lateral_acceleration = lateral;
 }
 
 } // namespace
 
 SpeedEstimate initial_estimate(const EcuCalibration& calibration, const Sensors& sensors, double slope) {
-    SpeedEstimate estimate{.direction = direction_of(sensors, 1), .slope = slope};
-    for (std::size_t w = 0; w < calibration.wheels.size(); ++w) {
-        estimate.speed = centre_speed(calibration.wheels[w], sensors.wheel_speeds[w], estimate.direction,
-                                      sensors.yaw_rate);
-        estimate.wheels.push_back({.speed = estimate.speed});
-    }
+    SpeedEstimate estimate{.wheels = std::vector<SpeedEstimate::Wheel>(calibration.wheels.size()),
+                           .direction = direction_of(sensors, 1),
+                           .slope = slope};
+    read_wheels(estimate, calibration, sensors);
+    estimate.speed = estimate.wheels.back().speed;
     return estimate;
 }
 
-// The accelerometer carries the estimate, and the wheels correct it. A wheel that is neither braked nor
-// driven, and is not spinning up from a skid, shows the true speed. A braked one can only read low.
+// The accelerometer carries the estimate, and the wheels correct it.
 void update_estimate(SpeedEstimate& estimate, const EcuCalibration& calibration,
                      const Sensors& sensors) noexcept {
     const double period = calibration.period;
     if (estimate.speed < 2) {
         estimate.direction = direction_of(sensors, estimate.direction);
     }
-    estimate.acceleration = estimate.direction * (sensors.specific_force.x - estimate.slope);
+    update_lateral(estimate, calibration, sensors);
+    estimate.acceleration = estimate.direction * (sensors.specific_force.x - estimate.slope +
+                                                  sensors.yaw_rate * estimate.lateral_speed);
     const double foreseen = std::max(estimate.speed + period * estimate.acceleration, 0.0);
+    read_wheels(estimate, calibration, sensors);
+    const Evidence wheels = weigh_wheels(estimate, foreseen, calibration, sensors);
 
-    double nearest = unlimited;
-    double least = 0;
-    double most = unlimited;
-    double free_count = 0;
-    SpeedEstimate::Wheel free;
-    for (std::size_t w = 0; w < estimate.wheels.size(); ++w) {
-        const WheelCalibration& wheel = calibration.wheels[w];
-        SpeedEstimate::Wheel& seen = estimate.wheels[w];
-        const double speed =
-            centre_speed(wheel, sensors.wheel_speeds[w], estimate.direction, sensors.yaw_rate);
-        seen = {speed, (speed - seen.speed) / period};
-        nearest = std::abs(speed - foreseen) < std::abs(nearest - foreseen) ? speed : nearest;
-
-        const bool braked = sensors.pressures[w] * wheel.brake_gain > lightly * wheel.load * wheel.radius;
-        const bool driven = wheel.drive_weight != 0;
-        const bool steady = std::abs(seen.acceleration - estimate.acceleration) < 1.5;
-        if (!driven || (braked && sensors.engine_torque <= 0)) {
-            least = std::max(least, speed);
-        }
-        if (!braked && steady && !driven) {
-            free = {free.speed + speed, free.acceleration + seen.acceleration};
-            ++free_count;
-        } else if (!braked && steady && !sensors.parking_brake && sensors.engine_torque > 0) {
-            most = std::min(most, speed);
-        }
+    if (wheels.free_count > 0) {
+        estimate.speed =
+            move_towards(foreseen, wheels.free_sum.speed / wheels.free_count, period * trusted_rate);
+        const double misread = estimate.acceleration - wheels.free_sum.acceleration / wheels.free_count;
+        estimate.slope += estimate.direction * misread * period / slope_time;
+        return;
     }
-
-    double measured_acceleration = 0;
-    if (free_count > 0) {
-        estimate.speed = blend(foreseen, free.speed / free_count, 0.5);
-        measured_acceleration = free.acceleration / free_count;
-    } else {
-        const double drifted = move_towards(foreseen, nearest, period * drift_rate);
-        const double bounded = std::max(std::min(drifted, most), least);
-        // Whatever the wheels keep having to correct is taken for a change of slope.
-        measured_acceleration = estimate.acceleration + limited((bounded - foreseen) / period, drift_rate);
-        estimate.speed = bounded;
-    }
-    estimate.slope +=
-        estimate.direction * (estimate.acceleration - measured_acceleration) * period / slope_time;
+    // A wheel that makes this acceleration must slip by about this much, so only more is held against it.
+    const double working_slip = slip_per_acceleration * std::abs(estimate.acceleration) * foreseen;
+    const double drifted =
+        move_towards(foreseen, move_towards(wheels.nearest, foreseen, working_slip), period * drift_rate);
+    estimate.speed =
+        move_towards(foreseen, std::max(std::min(drifted, wheels.most), wheels.least), period * trusted_rate);
+    // Whatever the wheels keep having to correct is taken for a change of slope.
+    estimate.slope = limited(estimate.slope - estimate.direction * (estimate.speed - foreseen) / slope_time,
+                             standard_gravity);
 }
 
 } // namespace driveloop

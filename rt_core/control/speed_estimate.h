@@ -12,10 +12,12 @@ struct SpeedEstimate {
     };
 
     std::vector<Wheel> wheels;
-    double speed = 0;        ///< m/s
-    double acceleration = 0; ///< m/s²
-    double direction = 1;    ///< −1 in reverse
-    double slope = 0;        ///< m/s² of gravity in the forward accelerometer, uphill positive
+    double speed = 0;                ///< m/s
+    double acceleration = 0;         ///< m/s²
+    double lateral_speed = 0;        ///< m/s of the centre of mass, to the left
+    double lateral_acceleration = 0; ///< m/s²
+    double direction = 1;            ///< −1 in reverse
+    double slope = 0;                ///< m/s² of gravity in the forward accelerometer, uphill positive
 };
 
 /// For a vehicle whose wheels are all rolling freely.

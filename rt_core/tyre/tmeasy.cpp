@@ -5,6 +5,11 @@
 namespace driveloop {
 namespace {
 
+/// Rubber loses grip with its sliding speed. On a wheel that is locked or nearly so, slip is measured against
+/// this many m/s for that purpose; otherwise all the grip would go at the first creep, and the tyre would
+/// judder.
+constexpr double skid_speed = 4;
+
 double at_load(const std::array<double, 2>& pair, double overload) noexcept {
     return blend(pair[0], pair[1], overload);
 }
@@ -39,7 +44,8 @@ TreadGrip Tmeasy::grip(const TreadMotion& motion) const noexcept {
     const double x2 = square(stiffness_x * motion.slip_x) + 1e-60;
     const double sum2 = x2 + square(stiffness_y * motion.slip_y);
     const double per_speed = 1 / (std::abs(motion.rolling_speed) + least_rolling_speed);
-    const double slip = std::sqrt(sum2) * per_speed;
+    const double slip_speed = std::sqrt(sum2);
+    const double slip = slip_speed * per_speed;
 
     const double weight_x = motion.friction * x2 / sum2;
     const double weight_y = motion.friction - weight_x;
@@ -61,8 +67,9 @@ TreadGrip Tmeasy::grip(const TreadMotion& motion) const noexcept {
         // The trail grows with the contact's length, and shrinks as the rear of the contact starts to slide.
         trail = settings_.trail * std::sqrt(over + 1) * square(1 - sigma) * motion.rolling_speed * per_speed;
     } else if (peak > 0) {
+        const double skid = slip_speed / std::max(std::abs(motion.rolling_speed), skid_speed);
         const double fall =
-            smooth_step((slip - peak_slip) / (weighted_slip(&SlipCurve::sliding_slip) - peak_slip));
+            smooth_step((skid - peak_slip) / (weighted_slip(&SlipCurve::sliding_slip) - peak_slip));
         secant = blend(peak, force(&SlipCurve::sliding), fall) / slip;
     }
     const double rate = motion.load * secant * per_speed;

@@ -6,24 +6,25 @@ namespace {
 // The single-track model for any number of axles. Axle i has cornering stiffness C, lies x ahead of the
 // centre of mass and steers by g δ. With S_n = Σ C xⁿ and G_n = Σ C g xⁿ, force and moment balance give
 //     r = v δ (S0 G1 − S1 G0) / (S0 S2 − S1² − m v² S1).
-void fit_single_track(const VehicleSettings& vehicle, const VehicleUnit& unit, EcuCalibration& calibration) {
-    const double centre = unit.origin().x + unit.whole().centre.x;
-    const auto first_steered = std::ranges::find_if(calibration.wheels, &WheelCalibration::steered);
-    if (first_steered == calibration.wheels.end()) {
-        calibration.wheelbase = unlimited;
-        return;
-    }
+void fit_single_track(const VehicleSettings& vehicle, EcuCalibration& calibration) {
+    const WheelCalibration& rear = calibration.wheels.back();
+    calibration.rear_compliance =
+        rear.load / (standard_gravity * Tyre(vehicle.unit.tyres.back()).cornering_stiffness(rear.load));
     Vec3 s;
     Vec3 g;
     for (std::size_t a = 0; a < vehicle.unit.axles.size(); ++a) {
         const WheelCalibration& wheel = calibration.wheels[2 * a];
-        const double x = vehicle.unit.axles[a].x - centre;
+        const double x = wheel.ahead;
         const Vec3 moments =
             2 * Tyre(vehicle.unit.tyres[a]).cornering_stiffness(wheel.load) * Vec3{1, x, x * x};
         s += moments;
-        g += (wheel.steered ? wheel.ahead / std::abs(first_steered->ahead) : 0) * moments;
+        g += wheel.arm.steer({}).gain * calibration.steering_ratio * moments;
     }
     const double steering = s.x * g.y - s.y * g.x;
+    if (steering == 0) {
+        calibration.wheelbase = unlimited;
+        return;
+    }
     calibration.wheelbase = (s.x * s.z - square(s.y)) / steering;
     // The driver of a vehicle that oversteers still wants it to follow the wheel.
     calibration.understeer = std::max(-calibration.mass * s.y / std::abs(steering), 0.001);
@@ -31,31 +32,36 @@ void fit_single_track(const VehicleSettings& vehicle, const VehicleUnit& unit, E
 
 } // namespace
 
-EcuCalibration calibrate(const VehicleSettings& vehicle, const VehicleUnit& unit,
+EcuCalibration calibrate(const VehicleSettings& vehicle, const Chassis& chassis,
                          const WheelShares& final_drive, double period) {
+    const VehicleUnit& unit = chassis.unit();
+    const Vec3 centre = unit.origin() + unit.whole().centre;
     EcuCalibration calibration{.period = period,
                                .mass = unit.whole().mass,
                                .yaw_inertia = unit.whole().inertia.z.z,
+                               .centre_height = centre.z,
+                               .centre_ahead = centre.x - turning_line(vehicle.unit.axles),
                                .steering_ratio = vehicle.steering.ratio,
                                .roll_gradient = roll_gradient(vehicle.unit),
                                .build_rate = vehicle.brakes.hydraulic.build_rate,
                                .release_rate = vehicle.brakes.hydraulic.release_rate};
     const std::vector<double> loads = static_wheel_loads(laden_body(vehicle.unit), vehicle.unit.axles);
-    const double line = turning_line(vehicle.unit.axles);
+
     for (std::size_t w = 0; w < unit.wheel_count(); ++w) {
         const AxleSettings& axle = vehicle.unit.axles[w / 2];
         const TyreSettings& tyre = vehicle.unit.tyres[w / 2];
         calibration.wheels.push_back(
             {.radius = rolling_radius(tyre.radius, loads[w / 2] / tyre.stiffness.z),
-             .ahead = axle.x - line,
+             .ahead = axle.x - centre.x,
              .left = (w % 2 == 0 ? 0.5 : -0.5) * axle.track,
              .inertia = tyre.inertia,
              .load = loads[w / 2],
              .brake_gain = vehicle.brakes.axles[w / 2].torque / vehicle.brakes.pressure,
              .drive_weight = final_drive.weights[w],
-             .steered = axle.steered});
+             .steered = axle.steered,
+             .arm = chassis.steering_arm(w)});
     }
-    fit_single_track(vehicle, unit, calibration);
+    fit_single_track(vehicle, calibration);
     return calibration;
 }
 

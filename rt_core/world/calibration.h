@@ -5,7 +5,7 @@
 namespace driveloop {
 
 /// Fits the controllers to a vehicle, from its drawings alone. `period` is the s between their updates.
-EcuCalibration calibrate(const VehicleSettings& vehicle, const VehicleUnit& unit,
+EcuCalibration calibrate(const VehicleSettings& vehicle, const Chassis& chassis,
                          const WheelShares& final_drive, double period);
 
 } // namespace driveloop

@@ -55,6 +55,8 @@ public:
     [[nodiscard]] const VehicleUnit& unit() const noexcept { return unit_; }
     [[nodiscard]] const SteeringSettings& steering() const noexcept { return steering_; }
 
+    [[nodiscard]] const SteeringArm& steering_arm(std::size_t wheel) const noexcept { return arms_[wheel]; }
+
 private:
     [[nodiscard]] double column_torque(const ChassisState& state) const noexcept;
     [[nodiscard]] double rolling_torque(const ChassisState& state, std::size_t wheel) const noexcept;

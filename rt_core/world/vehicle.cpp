@@ -24,9 +24,9 @@ Vehicle::Vehicle(const VehicleSettings& settings, double step, SignalTable& tabl
       chassis_(settings.unit, settings.steering, table),
       driveline_(settings.driveline, chassis_.unit().wheel_count(), step, table),
       brakes_(settings.brakes, step, table),
-      brake_controller_(
-          settings.assists,
-          calibrate(settings, chassis_.unit(), driveline_.final_drive(), ticks_per_control_ * step), table),
+      brake_controller_(settings.assists,
+                        calibrate(settings, chassis_, driveline_.final_drive(), ticks_per_control_ * step),
+                        table),
       output_per_speed_(output_speed_per_speed(calibration())),
       shift_controller_(settings.shifting, settings.driveline.gearbox.ratios,
                         settings.driveline.engine.curves.governed_speed, reversing_speed * output_per_speed_,
