@@ -31,3 +31,4 @@ add_library(virtual_joysticks MODULE system/preload/virtual_joysticks.cpp system
 target_include_directories(virtual_joysticks PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(virtual_joysticks PRIVATE SDL2::SDL2 ${CMAKE_DL_LIBS})
 set_target_properties(virtual_joysticks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(test_tick_guard PRIVATE SDL2::SDL2 ${CMAKE_DL_LIBS})

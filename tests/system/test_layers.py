@@ -27,7 +27,8 @@ def objection(path, header, quoted):
         if layer == "rt_core" and path.parts[1] != "loop" and header.startswith("rt_core/loop/"):
             return "brings the loop into the plant"
         return None
-    if layer != "rt_core" or top == "Eigen":
+    # The compiler's intrinsics lead to the processor, and not to the system.
+    if layer != "rt_core" or top == "Eigen" or header.endswith("intrin.h"):
         return None
     if path.parts[1] == "loop":
         return None if top in (header, "sys") else "is a library"

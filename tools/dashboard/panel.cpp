@@ -29,12 +29,13 @@ struct Lamp {
     std::string_view label;
     std::string_view signal;
     std::string_view style;
+    double lit_from = 0.5; ///< in the signal's unit
 };
 
 constexpr std::array<Lamp, 5> all_lamps{{{"ABS", "abs.active", yellow},
                                          {"ESP", "esp.active", yellow},
                                          {"lock-up", "converter.locked", green},
-                                         {"retarder", "retarder.torque", cyan},
+                                         {"retarder", "retarder.torque", cyan, 50},
                                          {"parking brake", "driver.parking_brake", red}}};
 
 /// Rounded first, so that a reading near zero does not flicker between signs.
@@ -72,7 +73,7 @@ std::string Panel::paint(std::string_view style, const std::string& text) const 
     return colour_ ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : text;
 }
 
-/// A labelled bar, filled between two shares of its width.
+/// A labelled bar, filled between two shares of its width. If it starts within, that place is marked.
 std::string Panel::gauge(std::string_view name, const std::string& reading, double from, double to,
                          std::string_view style) const {
     constexpr int cells = 30;
@@ -80,7 +81,7 @@ std::string Panel::gauge(std::string_view name, const std::string& reading, doub
     for (int cell = 0; cell < cells; ++cell) {
         const double middle = (cell + 0.5) / cells;
         const std::size_t part = middle < std::min(from, to) ? 0 : middle < std::max(from, to) ? 1 : 2;
-        parts.at(part) += part == 1 ? "█" : "·";
+        parts.at(part) += part == 1 ? "█" : from > 0 && cell == static_cast<int>(from * cells) ? "▏" : "·";
     }
     return fmt::format(" {:<9}{} {}{}{}   ", name, paint(bold, reading), paint(faint, parts[0]),
                        paint(style, parts[1]), paint(faint, parts[2]));
@@ -109,7 +110,7 @@ std::string Panel::advice() const {
 std::string Panel::lamps() const {
     std::string text;
     for (const Lamp& lamp : all_lamps) {
-        const bool lit = std::abs(value(lamp.signal)) >= 0.5;
+        const bool lit = std::abs(value(lamp.signal)) >= lamp.lit_from;
         text += paint(lit ? lamp.style : faint, fmt::format(" {} {}  ", lit ? "●" : "○", lamp.label));
     }
     return text;
@@ -192,7 +193,7 @@ std::string Panel::line() const {
         100 * value("driver.throttle"), 100 * value("driver.brake"),
         fixed(value("driver.steering") * degrees, 0));
     for (const Lamp& lamp : all_lamps) {
-        if (std::abs(value(lamp.signal)) >= 0.5) {
+        if (std::abs(value(lamp.signal)) >= lamp.lit_from) {
             text += fmt::format("  {}", lamp.label);
         }
     }
