@@ -66,6 +66,11 @@ def test_a_scenario_names_its_files_from_its_own_folder_and_flags_override_it():
     assert run_json("run", "tests/pull.toml", "--duration", 1)["simulated_time"] == pytest.approx(1)
 
 
+def test_the_report_names_what_ran_however_it_was_chosen():
+    Path("laden.toml").write_text('kind = "vehicle"\nextends = "truck"\n')
+    assert "laden on bumps" in run("run", "--duration", 1, "--set", "vehicle=laden.toml", "--ground", "bumps").stdout
+
+
 def test_a_cycles_grade_is_said_to_be_unused():
     Path("hill.csv").write_text("time [s],speed [m/s],grade [%]\n0,0,0\n2,1,5\n")
     assert "ground.grade" in run("run", "--cycle", "hill.csv").stdout

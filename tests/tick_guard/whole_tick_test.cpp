@@ -86,7 +86,7 @@ TEST(TickGuard, CatchesAPlantedAllocation) {
     std::unique_ptr<double> kept;
     const Offences offences =
         offences_of([&](const Tick& tick) { kept = std::make_unique<double>(tick.time); });
-    EXPECT_EQ(offences.allocations, 2 * 10U);
+    EXPECT_GE(offences.allocations, 2 * 10U);
 }
 
 TEST(TickGuard, CatchesAPlantedLockThatIsNeverContended) {

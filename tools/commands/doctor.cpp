@@ -1,7 +1,5 @@
-#include "config/reader/rig_reader.h"
-#include "config/reader/run_reader.h"
 #include "config/reader/setup.h"
-#include "config/reader/world_reader.h"
+#include "config/reader/setup_reader.h"
 #include "rt_core/loop/pacer.h"
 #include "rt_core/loop/stop_signals.h"
 #include "tools/cli/command.h"
@@ -28,14 +26,6 @@ struct Options {
 
 const char* name_of(Verdict verdict) {
     return std::array{"good", "improve", "unknown"}.at(static_cast<std::size_t>(verdict));
-}
-
-RigSettings load_rig(const SetupRequest& setup) {
-    const Document document = load_setup(setup);
-    read_world(document.root());
-    RigSettings rig = read_rig(document.root().section("rig"));
-    document.finish();
-    return rig;
 }
 
 /// Paces ticks that do nothing, just as a run would pace its own.
@@ -88,7 +78,7 @@ void print_json(const TimingReport& report, const std::vector<Finding>& findings
 ExitStatus examine(const Options& options) {
     const double step = parse_quantity(options.step, Quantity::time, step_range, {"--step"});
     const double duration = parse_quantity(options.duration, Quantity::time, {.low = step}, {"--duration"});
-    const RealTimeSettings settings = load_rig(options.setup).real_time;
+    const RealTimeSettings settings = read_setup(load_setup(options.setup)).rig.real_time;
     if (can_draw()) {
         std::cerr << fmt::format("Measuring for {:g} s; Ctrl-C cuts it short.\n", duration);
     }

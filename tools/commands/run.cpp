@@ -1,4 +1,4 @@
-#include "tools/cli/command.h"
+#include "tools/cli/setup_options.h"
 #include "tools/run/conduct.h"
 
 #include <iostream>
@@ -24,9 +24,7 @@ void declare_run(const Command& program) {
     RunRequest& request = options->request;
     const Command run = program.subcommand("run", "Drive a vehicle: by hand, over UDP, or from a file");
     run.option("scenario", request.setup.scenario, "A scenario: a shipped name or a TOML file");
-    run.option("--vehicle", request.setup.vehicle, "A shipped name or a TOML file (default: car)");
-    run.option("--ground", request.setup.ground, "A shipped name or a TOML file (default: flat)");
-    run.option("--rig", request.setup.rig, "What is plugged in: udp, usb, keyboard or a TOML file");
+    declare_setup_options(run, request.setup);
     run.option("--inputs", request.inputs, "A CSV file of time and input signals to play");
     run.option("--cycle", request.cycle, "A CSV file of time and speed to follow with the pedals");
     run.option("--duration", request.duration,
@@ -34,7 +32,6 @@ void declare_run(const Command& program) {
     run.option("--step", request.step, "The step, from 0.0001 to 0.005 s (default: 0.001)");
     run.option("--clock", request.clock,
                "realtime, fast or lockstep (default: realtime with a cockpit, or fast)");
-    run.option("--set", request.setup.overrides, "KEY=VALUE: override any setting; may be repeated");
     run.option("--record", request.record, "Record the run in this MCAP file, for replay and export");
     run.option("--csv", request.csv, "Write signals to this CSV file, in SI");
     run.option("--signals", request.signals, "The signals for --csv, such as body.speed,wheel.*.load");

@@ -1,6 +1,6 @@
 #include "tools/run/run_plan.h"
 
-#include "config/reader/world_reader.h"
+#include "config/reader/setup_reader.h"
 #include "drivers/cockpit/keyboard_cockpit.h"
 #include "io/files/csv_log.h"
 #include "io/text/strings.h"
@@ -40,12 +40,12 @@ SetupRequest with_flags(const RunRequest& request) {
     return setup;
 }
 
-std::string title_of(const SetupRequest& setup) {
-    const auto stem = [](const std::string& name, const char* usual) {
-        return name.empty() ? usual : std::filesystem::path(name).stem().string();
+/// Vehicle and ground go by the names of the files that they were written in.
+std::string title_of(const Document& document) {
+    const auto name = [&](std::string_view part) {
+        return std::filesystem::path(document.root().origin(part).file).stem().string();
     };
-    return setup.scenario.empty() ? stem(setup.vehicle, "car") + " on " + stem(setup.ground, "flat")
-                                  : stem(setup.scenario, "");
+    return name("vehicle") + " on " + name("ground");
 }
 
 /// With nothing else to drive the vehicle or end the run, the user at the terminal does.
@@ -104,13 +104,8 @@ void check_files(const RunPlan& plan, std::vector<std::string> inputs) {
 
 RunPlan plan_run(const RunRequest& request) {
     const Document document = load_setup(with_flags(request));
-    const Section root = document.root();
-    const WorldSettings world = read_world(root);
-    RunPlan plan{.request = request,
-                 .title = title_of(request.setup),
-                 .rig = read_rig(root.section("rig")),
-                 .run = read_run(root.section("run"))};
-    document.finish();
+    const SetupSettings setup = read_setup(document);
+    RunPlan plan{.request = request, .title = title_of(document), .rig = setup.rig, .run = setup.run};
 
     plan.run.inputs = request.inputs.empty() ? plan.run.inputs : request.inputs;
     plan.run.cycle = request.cycle.empty() ? plan.run.cycle : request.cycle;
@@ -120,7 +115,7 @@ RunPlan plan_run(const RunRequest& request) {
     plan.clock = choose_clock(plan.run, plan.rig);
     check_files(plan, document.files());
     plan.settings = document.to_toml();
-    plan.model = compile(world);
+    plan.model = compile(setup.world);
     return plan;
 }
 
