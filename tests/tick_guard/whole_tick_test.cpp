@@ -170,7 +170,8 @@ TEST_P(WholeTick, IsCleanAsAUdpCockpitComesAndGoes) {
         cockpit.send(Subscribe{.names = {"*"}, .rate = 1000});
         double arm = 0;
         const auto send = [&] {
-            cockpit.send(Inputs{{"driver.steering", "safety.arm"}, {0.3, arm = 1 - arm}});
+            arm = 1 - arm;
+            cockpit.send(Inputs{.names = {"driver.steering", "safety.arm"}, .values = {0.3, arm}});
         };
         EXPECT_TRUE(run.reaches(Fault::none, send));
         run.tick(1000);
