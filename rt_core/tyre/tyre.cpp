@@ -11,10 +11,11 @@ constexpr double full_twist = 0.08;
 } // namespace
 
 Tyre::Tyre(const TyreSettings& settings)
-    : settings_(settings), tread_(settings.tread), stiffness_{settings.stiffness.x, settings.stiffness.y},
+    : settings_(settings), tread_(std::get<0>(settings.tread)),
+      stiffness_{settings.stiffness.x, settings.stiffness.y},
       damping_{settings.damping.x, settings.damping.y},
       inverse_contact_length_(
-          0.5 / std::sqrt(settings.radius * settings.tread.nominal_load / settings.stiffness.z)),
+          0.5 / std::sqrt(settings.radius * std::get<0>(settings.tread).nominal_load / settings.stiffness.z)),
       // Two thirds of the radius of a disc as large as the contact.
       bore_radius_((1 / inverse_contact_length_ + settings.width) / 6) {}
 

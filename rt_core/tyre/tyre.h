@@ -3,6 +3,8 @@
 #include "rt_core/multibody/step_equations.h"
 #include "rt_core/tyre/tmeasy.h"
 
+#include <variant>
+
 namespace driveloop {
 
 struct TyreSettings {
@@ -13,7 +15,7 @@ struct TyreSettings {
     Vec3 stiffness;
     Vec3 damping;
     double rolling_resistance = 0; ///< force over load
-    TmeasySettings tread;
+    std::variant<TmeasySettings> tread;
 };
 
 /// The tread band moves out less than the hub moves down: the tyre rolls on its radius less a third of
@@ -63,6 +65,9 @@ public:
     [[nodiscard]] const TyreSettings& settings() const noexcept { return settings_; }
     [[nodiscard]] double cornering_stiffness(double load) const noexcept {
         return tread_.cornering_stiffness(load);
+    }
+    [[nodiscard]] PeakForces peak(double load, double friction) const noexcept {
+        return tread_.peak(load, friction);
     }
 
 private:

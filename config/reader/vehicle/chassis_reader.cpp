@@ -64,37 +64,6 @@ AxleSettings read_axle(const Section& section) {
     return axle;
 }
 
-/// Tyres side by side share one spin, so they act as one that is that many times as strong and as heavy.
-TyreSettings side_by_side(TyreSettings tyre, double count) {
-    tyre.width *= count;
-    tyre.inertia *= count;
-    tyre.stiffness = count * tyre.stiffness;
-    tyre.damping = count * tyre.damping;
-    tyre.tread.nominal_load *= count;
-    return tyre;
-}
-
-std::vector<TyreSettings> read_axle_tyres(const Section& vehicle, const std::vector<Section>& axles) {
-    const Section section = vehicle.section("tyre");
-    const std::vector<std::string> names = section.keys();
-    std::vector<TyreSettings> kinds;
-    kinds.reserve(names.size());
-    for (const std::string& name : names) {
-        kinds.push_back(read_tyre(section.section(name)));
-    }
-    if (names.empty()) {
-        vehicle.refuse("tyre", "the vehicle has no tyre",
-                       "describe one in a table such as [tyre.road], and name it in each axle");
-    }
-    std::vector<TyreSettings> tyres;
-    for (const Section& axle : axles) {
-        const double count = axle.flag_or("dual_wheels", false) ? 2 : 1;
-        tyres.push_back(names.empty() ? TyreSettings{}
-                                      : side_by_side(kinds[axle.choice("tyre", names)], count));
-    }
-    return tyres;
-}
-
 void check_order(const UnitSettings& unit, const std::vector<Section>& axles) {
     const double line = turning_line(unit.axles);
     for (std::size_t a = 0; a < axles.size(); ++a) {

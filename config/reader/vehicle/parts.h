@@ -29,6 +29,7 @@ std::vector<Section> axle_sections(const Section& vehicle);
 
 UnitSettings read_unit(const Section& vehicle, const std::vector<Section>& axles);
 TyreSettings read_tyre(const Section& tyre);
+std::vector<TyreSettings> read_axle_tyres(const Section& vehicle, const std::vector<Section>& axles);
 SteeringSettings read_steering(const Section& steering);
 EngineSettings read_engine(const Section& engine);
 DrivelineSettings read_driveline(const Section& vehicle, std::size_t axles);

@@ -41,13 +41,24 @@ SlipCurve read_slip_curve(const Section& section) {
     return curve;
 }
 
+/// Tyres side by side share one spin, so they act as one that is that many times as strong and as heavy.
+TyreSettings side_by_side(TyreSettings tyre, double count) {
+    tyre.width *= count;
+    tyre.inertia *= count;
+    tyre.stiffness = count * tyre.stiffness;
+    tyre.damping = count * tyre.damping;
+    std::get<TmeasySettings>(tyre.tread).nominal_load *= count;
+    return tyre;
+}
+
 } // namespace
 
 TyreSettings read_tyre(const Section& tyre) {
     TyreSettings settings{.width = tyre.value("width", Quantity::length, positive),
                           .inertia = tyre.value("inertia", Quantity::inertia, positive),
                           .rolling_resistance = tyre.value("rolling_resistance", Quantity::number, {0, 0.5})};
-    settings.tread.nominal_load = tyre.value("nominal_load", Quantity::force, positive);
+    auto& tread = std::get<TmeasySettings>(settings.tread);
+    tread.nominal_load = tyre.value("nominal_load", Quantity::force, positive);
 
     const double vertical = tyre.value("vertical_stiffness", Quantity::stiffness, positive);
     const Vec3 stiffness{
@@ -63,7 +74,7 @@ TyreSettings read_tyre(const Section& tyre) {
     constexpr Range radius_range{0.02, 5};
     if (tyre.has("rolling_radius")) {
         settings.radius = tyre.value("rolling_radius", Quantity::length, radius_range) -
-                          rolling_radius(0, settings.tread.nominal_load / vertical);
+                          rolling_radius(0, tread.nominal_load / vertical);
         if (tyre.has("radius")) {
             tyre.refuse("radius", "both radius and rolling_radius are given",
                         "keep one; the other follows from the vertical stiffness");
@@ -72,10 +83,31 @@ TyreSettings read_tyre(const Section& tyre) {
         settings.radius = tyre.value("radius", Quantity::length, radius_range);
     }
 
-    settings.tread.trail = tyre.value_or("pneumatic_trail", 0.1 * settings.radius, Quantity::length, {0, 1});
-    settings.tread.longitudinal = read_slip_curve(tyre.section("longitudinal"));
-    settings.tread.lateral = read_slip_curve(tyre.section("lateral"));
+    tread.trail = tyre.value_or("pneumatic_trail", 0.1 * settings.radius, Quantity::length, {0, 1});
+    tread.longitudinal = read_slip_curve(tyre.section("longitudinal"));
+    tread.lateral = read_slip_curve(tyre.section("lateral"));
     return settings;
+}
+
+std::vector<TyreSettings> read_axle_tyres(const Section& vehicle, const std::vector<Section>& axles) {
+    const Section section = vehicle.section("tyre");
+    const std::vector<std::string> names = section.keys();
+    std::vector<TyreSettings> kinds;
+    kinds.reserve(names.size());
+    for (const std::string& name : names) {
+        kinds.push_back(read_tyre(section.section(name)));
+    }
+    if (names.empty()) {
+        vehicle.refuse("tyre", "the vehicle has no tyre",
+                       "describe one in a table such as [tyre.road], and name it in each axle");
+    }
+    std::vector<TyreSettings> tyres;
+    for (const Section& axle : axles) {
+        const double count = axle.flag_or("dual_wheels", false) ? 2 : 1;
+        tyres.push_back(names.empty() ? TyreSettings{}
+                                      : side_by_side(kinds[axle.choice("tyre", names)], count));
+    }
+    return tyres;
 }
 
 } // namespace driveloop

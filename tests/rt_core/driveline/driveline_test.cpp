@@ -31,7 +31,8 @@ struct PointMass {
             radius = tyre.radius - mass * standard_gravity / 2 / tyre.stiffness.z / 3;
             rolling += tyre.rolling_resistance * mass * standard_gravity;
             inertia += mass + 2 * tyre.inertia / square(radius);
-            slip_stiffness = tyre.tread.longitudinal.stiffness[0] * mass * standard_gravity;
+            slip_stiffness =
+                std::get<TmeasySettings>(tyre.tread).longitudinal.stiffness[0] * mass * standard_gravity;
         }
         final_drive = driveline.differentials[0].ratio;
         inertia += driveline.gearbox.output_inertia * square(final_drive / radius);

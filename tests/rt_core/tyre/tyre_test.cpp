@@ -13,10 +13,11 @@ TyreSettings test_tyre() {
             .width = 0.2,
             .stiffness = {200e3, 120e3, 200e3},
             .damping = {800, 480, 0},
-            .tread = {.nominal_load = load,
-                      .longitudinal = {{20, 18}, {1.0, 0.9}, {0.12, 0.12}, {0.7, 0.6}, {0.6, 0.6}},
-                      .lateral = {{15, 11}, {0.95, 0.8}, {0.16, 0.2}, {0.8, 0.7}, {0.8, 0.8}},
-                      .trail = 0.03}};
+            .tread =
+                TmeasySettings{.nominal_load = load,
+                               .longitudinal = {{20, 18}, {1.0, 0.9}, {0.12, 0.12}, {0.7, 0.6}, {0.6, 0.6}},
+                               .lateral = {{15, 11}, {0.95, 0.8}, {0.16, 0.2}, {0.8, 0.7}, {0.8, 0.8}},
+                               .trail = 0.03}};
 }
 
 TyreState after(double seconds, const RimMotion& motion, TyreState state = {}) {

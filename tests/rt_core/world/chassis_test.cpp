@@ -77,7 +77,7 @@ double understeer_gradient(const Drive& drive, const UnitSettings& unit) {
     Vec2 stiffness{};
     Vec2 arm{};
     for (std::size_t a = 0; a < 2; ++a) {
-        const TmeasySettings& tyre = unit.tyres[a].tread;
+        const auto& tyre = std::get<TmeasySettings>(unit.tyres[a].tread);
         const double loading = axle_load(drive, a) / 2 / tyre.nominal_load;
         stiffness[a] =
             axle_load(drive, a) * blend(tyre.lateral.stiffness[0], tyre.lateral.stiffness[1], loading - 1);
