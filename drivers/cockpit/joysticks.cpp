@@ -59,6 +59,7 @@ Joysticks::~Joysticks() {
         SDL_JoystickClose(SDL_JoystickFromInstanceID(joystick.instance));
     }
     SDL_QuitSubSystem(subsystems);
+    SDL_TLSCleanup(); // SDL frees a thread's error text by itself only on threads that it made
 }
 
 const std::vector<Joystick>& Joysticks::poll() {

@@ -190,7 +190,8 @@ def test_a_stored_calibration_drives_with_the_keyboard_as_its_switches(joysticks
     wait_for("safety.fault", lambda fault: fault == 0)
     joysticks("axis Pedals 0 -32768", "axis Wheel 0 -16384")
     wait_for("body.speed", lambda speed: speed > 1)
-    assert latest()["driver.steering"] == pytest.approx(2.35619, abs=1e-5)  # a quarter of 540°
+    # A quarter of 540°. After arming, the road wheels take a moment to catch up with the rim.
+    wait_for("driver.steering", lambda angle: angle == pytest.approx(2.35619, abs=1e-5))
     press(b"q")
     assert child.wait(PATIENCE_S) == 0
 
