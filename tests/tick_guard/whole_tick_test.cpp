@@ -52,7 +52,7 @@ public:
     }
 
     /// Ticks about once a millisecond until the fault is the one latched.
-    bool reaches(Fault fault, const std::function<void()>& between = [] {}) {
+    bool reaches(Fault fault, const std::function<void()>& between) {
         return eventually([&] {
             between();
             tick(1);
@@ -175,7 +175,7 @@ TEST_P(WholeTick, IsCleanAsAUdpCockpitComesAndGoes) {
         };
         EXPECT_TRUE(run.reaches(Fault::none, send));
         run.tick(1000);
-        EXPECT_TRUE(run.reaches(Fault::cockpit_silent));
+        EXPECT_TRUE(run.reaches(Fault::cockpit_silent, [] {}));
     }
     EXPECT_EQ(run.offences, Offences{});
 }
