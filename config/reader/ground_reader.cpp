@@ -24,7 +24,7 @@ RiseSettings read_ramp(const Section& section) {
                                         Quantity::length, positive);
     if (section.problem_count() == problems && ramp.back_length >= ramp.footprint.length) {
         section.refuse("back_length", "the ramp's back is as long as the whole ramp",
-                       "make back_length less than length");
+                       "Make back_length less than length.");
     }
     return ramp;
 }

@@ -41,7 +41,7 @@ PlatformSettings read_platform(const Section& platform) {
                 axis.values("travel", linear ? Quantity::length : Quantity::angle, any_value, 2);
             if (travel[0] > 0 || travel[1] < 0) {
                 axis.refuse("travel", "the travel does not include the neutral pose",
-                            "give [lowest, highest], on either side of 0");
+                            "Give [lowest, highest], on either side of 0.");
             }
             limits.low = travel[0];
             limits.high = travel[1];

@@ -24,14 +24,14 @@ ShiftProblem hunting(std::size_t lower, double up, double down, double drop, con
     const double lowest_down = 1.03 * engine.idle_speed;
     const double highest_up = 0.98 * engine.governed_speed;
     if (0.9 * up * drop > lowest_down) {
-        problem.remedy = "shift down from gear " + to + " at " + about(0.9 * up * drop);
+        problem.remedy = "Shift down from gear " + to + " at " + about(0.9 * up * drop) + ".";
     } else if (lowest_down < 0.98 * highest_up * drop) {
-        problem.remedy = "shift up from gear " + from + " at " +
+        problem.remedy = "Shift up from gear " + from + " at " +
                          about(std::min(lowest_down / (0.9 * drop), highest_up)) + " and down from gear " +
-                         to + " at " + about(lowest_down);
+                         to + " at " + about(lowest_down) + ".";
     } else {
-        problem.remedy = "the step between gears " + from + " and " + to +
-                         " is wider than the engine's speed range: bring the ratios closer";
+        problem.remedy = "The step between gears " + from + " and " + to +
+                         " is wider than the engine's speed range: bring the ratios closer.";
     }
     return problem;
 }
@@ -50,13 +50,13 @@ std::vector<ShiftProblem> check_shift_points(const ShiftPoints& points, const st
                                 "gear " + std::to_string(n + 1) + " shifts up at " + in_rpm(up) +
                                     ", which is not below the governed speed of " +
                                     in_rpm(engine.governed_speed),
-                                "shift up at " + about(0.95 * engine.governed_speed)});
+                                "Shift up at " + about(0.95 * engine.governed_speed) + "."});
         }
         if (down <= engine.idle_speed) {
             problems.push_back({false,
                                 "gear " + std::to_string(n + 2) + " shifts down at " + in_rpm(down) +
                                     ", which is not above the idle speed of " + in_rpm(engine.idle_speed),
-                                "shift down at " + about(1.1 * engine.idle_speed)});
+                                "Shift down at " + about(1.1 * engine.idle_speed) + "."});
         }
         if (up * drop <= down) {
             problems.push_back(hunting(n + 1, up, down, drop, engine));

@@ -19,8 +19,8 @@ Mat3 read_inertia(const Section& body) {
                 "no body has this inertia: its principal moments are {:.5g}, {:.5g} and {:.5g} kg·m², and "
                 "each must be positive and at most the sum of the other two",
                 least, middle, most),
-            "check that roll, pitch and yaw are all of the sprung body alone, about its own centre of "
-            "gravity");
+            "Check that roll, pitch and yaw are all of the sprung body alone, about its own centre of "
+            "gravity.");
     }
     return tensor;
 }
@@ -68,12 +68,13 @@ void check_order(const UnitSettings& unit, const std::vector<Section>& axles) {
     const double line = turning_line(unit.axles);
     for (std::size_t a = 0; a < axles.size(); ++a) {
         if (a > 0 && unit.axles[a].x >= unit.axles[a - 1].x) {
-            axles[a].refuse("x", fmt::format("axle {} is not behind axle {}", a + 1, a),
-                            fmt::format("x points forward, so give less than {:g} m", unit.axles[a - 1].x));
+            axles[a].refuse(
+                "x", fmt::format("axle {} is not behind axle {}", a + 1, a),
+                fmt::format("The x axis points forward, so give less than {:g} m.", unit.axles[a - 1].x));
         } else if (unit.axles[a].steered && std::abs(unit.axles[a].x - line) < 0.01) {
             axles[a].refuse("steered",
                             "this axle is on the line that the vehicle turns about, so it cannot steer",
-                            "set steered = false");
+                            "Set steered = false.");
         }
     }
 }
@@ -88,14 +89,14 @@ void check_balance(const Section& vehicle, const UnitSettings& unit, const std::
                     .refuse(
                         laden ? "payload" : "cg",
                         fmt::format("the vehicle would tip: axle {} carries no weight", a + 1),
-                        fmt::format("put the centre of gravity between the axles, from x = {:g} to {:g} m",
+                        fmt::format("Put the centre of gravity between the axles, from x = {:g} to {:g} m.",
                                     unit.axles.back().x, unit.axles.front().x));
                 return;
             }
             if (loads[a] > unit.tyres[a].stiffness.z * unit.tyres[a].radius / 2) {
                 axles[a].refuse("tyre",
                                 fmt::format("a load of {:.0f} N would flatten this axle's tyres", loads[a]),
-                                "check the masses, and the tyre's vertical_stiffness and radius");
+                                "Check the masses, and the tyre's vertical_stiffness and radius.");
                 return;
             }
         }
@@ -142,7 +143,7 @@ SteeringSettings read_steering(const Section& steering) {
         steering.refuse("lock",
                         fmt::format("this lock turns the road wheels by {:.0f}°",
                                     settings.lock / settings.ratio / degree),
-                        fmt::format("lock is the rim's angle each way: give at most {:.0f} deg",
+                        fmt::format("The lock is the rim's angle each way: give at most {:.0f} deg.",
                                     greatest_angle * settings.ratio / degree));
     }
     return settings;

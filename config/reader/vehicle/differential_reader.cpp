@@ -10,14 +10,14 @@ std::vector<std::size_t> read_outputs(const Section& section, const std::vector<
     const std::vector<std::string> given = section.texts("outputs");
     if (given.size() != 2) {
         section.refuse("outputs", "this differential does not drive an axle, nor two other differentials",
-                       R"(give axle = NUMBER, or outputs = ["NAME", "NAME"])");
+                       R"(Give axle = NUMBER, or outputs = ["NAME", "NAME"].)");
     }
     for (const std::string& name : given) {
         if (const auto found = std::ranges::find(names, name); found != names.end()) {
             outputs.push_back(static_cast<std::size_t>(found - names.begin()));
         } else {
             section.refuse("outputs", fmt::format("there is no [differential.{}]", name),
-                           fmt::format("name one of: {}", fmt::join(names, ", ")));
+                           fmt::format("Name one of: {}.", fmt::join(names, ", ")));
         }
     }
     return outputs;
@@ -50,7 +50,7 @@ find_drivers(const Section& all, const std::vector<DifferentialSettings>& tree, 
                             fmt::format("the driveline has a loop: {} is driven by both {} and {}",
                                         axle ? fmt::format("axle {}", *axle + 1) : tree[part].name,
                                         tree[*other].name, tree[node].name),
-                            "drive each part from one differential only");
+                            "Drive each part from one differential only.");
             }
             drivers[part] = node;
         }
@@ -72,7 +72,7 @@ std::size_t find_root(const Section& all, const std::vector<DifferentialSettings
         if (drivers[top]) {
             all.refuse(tree[top].name,
                        fmt::format("the driveline has a loop: {} drives itself", tree[top].name),
-                       "let outputs lead only towards the wheels");
+                       "Let outputs lead only towards the wheels.");
             break;
         }
         if (top == node && node != root) {
@@ -80,7 +80,7 @@ std::size_t find_root(const Section& all, const std::vector<DifferentialSettings
                 tree[node].name,
                 fmt::format("{} is not connected: the gearbox drives {}, and nothing drives this",
                             tree[node].name, tree[root].name),
-                fmt::format(R"(join them with a [differential.centre] that has outputs = ["{}", "{}"])",
+                fmt::format(R"(Join them with a [differential.centre] that has outputs = ["{}", "{}"].)",
                             tree[root].name, tree[node].name));
         }
     }
@@ -95,7 +95,7 @@ void read_differentials(const Section& vehicle, std::size_t axles, DrivelineSett
     const std::vector<std::string> names = all.keys();
     if (names.empty()) {
         vehicle.refuse("differential", "no axle is driven",
-                       "add a table such as [differential.rear] with axle = 2 and its ratio");
+                       "Add a table such as [differential.rear] with axle = 2 and its ratio.");
     }
     for (const std::string& name : names) {
         driveline.differentials.push_back(read_differential(all.section(name), name, names, axles));

@@ -34,13 +34,13 @@ ConverterSettings read_converter(const Section& converter, const EngineCurves& e
             converter.refuse(
                 "torque_at_1000_rpm",
                 fmt::format("at speed ratio {:g} the converter would give more power than it takes", ratio),
-                "keep speed ratio × torque ratio at most 1 while the torque is positive");
+                "Keep speed ratio × torque ratio at most 1 while the torque is positive.");
         }
         table[2][row] *= scale / square(1000 * rpm);
     }
     if (table[0].front() >= 1) {
         converter.refuse("torque_at_1000_rpm", "the table has no row below a speed ratio of 1",
-                         "start it at stall, speed ratio 0");
+                         "Start it at stall, speed ratio 0.");
         return {};
     }
     return with_overrun({{table[0], table[2]}, {table[0], table[1]}});
@@ -53,7 +53,7 @@ GearboxSettings read_gearbox(const Section& gearbox, double engine_inertia) {
         (settings.ratios.empty() ||
          std::ranges::adjacent_find(settings.ratios, std::less_equal{}) != settings.ratios.end())) {
         gearbox.refuse("ratios", "the ratios do not fall from each gear to the next",
-                       "list input speed over output speed, from first gear up");
+                       "List input speed over output speed, from first gear up.");
     }
     settings.reverse_ratio = gearbox.value("reverse_ratio", Quantity::number, positive);
     settings.efficiency = gearbox.value_or("efficiency", 0.96, Quantity::number, efficiency_range);

@@ -21,13 +21,13 @@ void check_speeds(const Section& engine, const EngineCurves& curves) {
     if (curves.governed_speed < 1.2 * curves.idle_speed) {
         engine.refuse(
             "governed_speed", "the governed speed is not well above the idle speed",
-            fmt::format("give at least {:.0f} rpm, or lower idle_speed", 1.2 * curves.idle_speed / rpm));
+            fmt::format("Give at least {:.0f} rpm, or lower idle_speed.", 1.2 * curves.idle_speed / rpm));
     } else if (curves.no_load_speed <= curves.governed_speed) {
         engine.refuse("no_load_speed", "the no-load speed is not above the governed speed",
-                      fmt::format("give about {:.0f} rpm", 1.05 * curves.governed_speed / rpm));
+                      fmt::format("Give about {:.0f} rpm.", 1.05 * curves.governed_speed / rpm));
     } else if (curves.full_load(curves.idle_speed) <= 0) {
         engine.refuse("full_load", "the engine has no torque at its idle speed",
-                      "give a positive torque there, or raise idle_speed");
+                      "Give a positive torque there, or raise idle_speed.");
     }
 }
 

@@ -36,10 +36,10 @@ LockUpRules read_lock_up(const Section& section, std::size_t gears, const Drivel
     const double idle = driveline->engine.curves.idle_speed;
     if (rules.unlock_speed <= idle) {
         section.refuse("unlock_speed", "the clutch would stay locked down to idle, and stall the engine",
-                       fmt::format("unlock at {:.0f} rpm or more", 1.2 * idle / rpm));
+                       fmt::format("Unlock at {:.0f} rpm or more.", 1.2 * idle / rpm));
     } else if (rules.lock_speed <= rules.unlock_speed) {
         section.refuse("lock_speed", "the clutch would hunt: it locks at or below the speed where it unlocks",
-                       fmt::format("lock at {:.0f} rpm or more", 1.1 * rules.unlock_speed / rpm));
+                       fmt::format("Lock at {:.0f} rpm or more.", 1.1 * rules.unlock_speed / rpm));
     }
     return rules;
 }
@@ -61,8 +61,9 @@ ShiftSettings read_shifting(const Section& vehicle, std::size_t gears, const Dri
     settings.quick_throttle =
         shifts.value_or("quick_throttle", settings.quick_throttle, Quantity::number, fraction);
     if (settings.quick_throttle <= settings.normal_throttle) {
-        shifts.refuse("quick_throttle", "the quick points begin at no more throttle than the normal ones end",
-                      fmt::format("give more than normal_throttle, which is {:g}", settings.normal_throttle));
+        shifts.refuse(
+            "quick_throttle", "the quick points begin at no more throttle than the normal ones end",
+            fmt::format("Give more than normal_throttle, which is {:g}.", settings.normal_throttle));
     }
     settings.delay = shifts.value_or("delay", settings.delay, Quantity::time, {0, 60});
     settings.reversal_delay = shifts.value_or(

@@ -12,7 +12,7 @@ std::array<double, 2> read_pair(const Section& section, std::string_view key) {
     if (checkpoint.clean() && (values[1] < 0.4 * values[0] || values[1] > 1.8 * values[0])) {
         section.refuse(key,
                        fmt::format("{} changes too much between the nominal load and twice that load", key),
-                       "keep the second value within 0.4 to 1.8 times the first; forces are per unit load");
+                       "Keep the second value within 0.4 to 1.8 times the first; forces are per unit load.");
     }
     return {values[0], values[1]};
 }
@@ -26,16 +26,16 @@ SlipCurve read_slip_curve(const Section& section) {
         if (curve.stiffness[i] * curve.peak_slip[i] <= curve.peak[i]) {
             section.refuse("peak_slip",
                            "even a straight line of this stiffness would not reach the peak by this slip",
-                           fmt::format("give about {:.2g}, which is 2.5 × peak / stiffness",
+                           fmt::format("Give about {:.2g}, which is 2.5 × peak / stiffness.",
                                        2.5 * curve.peak[i] / curve.stiffness[i]));
         }
         if (curve.sliding[i] > curve.peak[i]) {
             section.refuse("sliding", "the sliding force is above the peak",
-                           fmt::format("give at most {:g}", curve.peak[i]));
+                           fmt::format("Give at most {:g}.", curve.peak[i]));
         }
         if (curve.sliding_slip[i] <= curve.peak_slip[i]) {
             section.refuse("sliding_slip", "full sliding comes before the peak",
-                           fmt::format("give more than {:g}", curve.peak_slip[i]));
+                           fmt::format("Give more than {:g}.", curve.peak_slip[i]));
         }
     }
     return curve;
@@ -77,7 +77,7 @@ TyreSettings read_tyre(const Section& tyre) {
                           rolling_radius(0, tread.nominal_load / vertical);
         if (tyre.has("radius")) {
             tyre.refuse("radius", "both radius and rolling_radius are given",
-                        "keep one; the other follows from the vertical stiffness");
+                        "Keep one; the other follows from the vertical stiffness.");
         }
     } else {
         settings.radius = tyre.value("radius", Quantity::length, radius_range);

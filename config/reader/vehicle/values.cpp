@@ -21,7 +21,7 @@ std::vector<double> read_each(const Section& section, std::string_view key, Quan
     std::vector<double> values = section.values(key, quantity, range);
     if (checkpoint.clean() && values.size() != 1 && values.size() != count) {
         section.refuse(key, fmt::format("{} has {} values", key, values.size()),
-                       fmt::format("give {}, or one that stands for all", count));
+                       fmt::format("Give {}, or one that stands for all.", count));
     }
     values.resize(count, values.empty() ? 1 : values.front());
     return values;
@@ -37,7 +37,7 @@ std::vector<Section> axle_sections(const Section& vehicle) {
     if (sections.size() < 2 || sections.size() < axles.keys().size()) {
         vehicle.refuse(
             "axle", fmt::format("there is no [axle.{}]", sections.size() + 1),
-            fmt::format("give 2 to {} axles, numbered from 1 at the front with no gap", most_axles));
+            fmt::format("Give 2 to {} axles, numbered from 1 at the front with no gap.", most_axles));
     }
     return sections;
 }

@@ -202,7 +202,7 @@ double quickest_reversal(Drive& drive, double seconds, int& shifts) {
 
 // The delay between opposite shifts is taken away, so that it is the choice of speeds that is tested.
 TEST_P(EachVehicle, WheelspinOnIceAndOverAJumpDoesNotMakeItHunt) {
-    const Overrides eager{"vehicle.shifts.reversal_delay=0", "vehicle.esp.enabled=false"};
+    const Overrides eager{"vehicle.shifts.reversal_delay=0"};
     for (const std::string ground : {"flat", "bumps", "stepped_friction"}) {
         WorldSettings world = world_of(GetParam(), eager, ground);
         world.ground.friction = ground == "flat" ? 0.15 : 0.9;
