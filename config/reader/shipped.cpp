@@ -57,6 +57,13 @@ std::string locate(FileKind kind, const std::string& name, const std::string& pa
     }
     const auto guess = fs::exists(path + ".toml", ignored) ? name + ".toml" : nearest_name(name, names);
     const std::string word = to_string(kind);
+    for (const FileKind other : {FileKind::vehicle, FileKind::ground, FileKind::rig}) {
+        if (std::ranges::count(shipped_names(other), name) > 0) {
+            throw BadInput(
+                origin, fmt::format("{} is a shipped {}, not a {}", in_quotes(name), to_string(other), word),
+                fmt::format("Give it as --{} {}.", to_string(other), name));
+        }
+    }
     throw BadInput(
         origin, fmt::format("there is no shipped {} named {}, and no file {}", word, in_quotes(name), path),
         (guess ? "Did you mean " + *guess + "? " : "") +

@@ -108,6 +108,7 @@ struct UsbSettings {
     Calibration calibration;
     ForceSettings force;
     double timeout = 0.25; ///< s without a reading of the devices, after which the cockpit counts as silent
+    int loop_priority = 0; ///< under SCHED_FIFO; the devices' thread asks for the next below
     Origin origin;         ///< of the rig's table
 };
 

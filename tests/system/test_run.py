@@ -44,6 +44,45 @@ def test_the_step_and_the_csv_rate_are_obeyed(step):
     assert read_csv("out.csv")["time"] == pytest.approx([row * step for row in range(round(0.1 / step) + 1)])
 
 
+def test_csv_on_standard_output_is_csv_alone():
+    result = run("run", "--duration", 0.02, "--csv", "-", "--signals", "gearbox.gear")
+    assert result.stdout == "time,gearbox.gear\n0,0\n0.01,0\n0.02,0\n"
+    assert "The run of car on flat ended" in result.stderr
+
+
+def test_a_recording_keeps_the_signals_at_the_rate_asked_for():
+    run("run", "--duration", 0.1, "--record", "drive.mcap", "--record-rate", "1 kHz")
+    run("export", "drive.mcap", "--csv", "out.csv", "--csv-rate", 1000)
+    assert read_csv("out.csv")["time"] == pytest.approx([row / 1000 for row in range(101)])
+    assert "--record FILE" in run("run", "--duration", 1, "--record-rate", 10, status=2).stderr
+
+
+@pytest.mark.parametrize("words, cause, remedy", [
+    (["rnu", "--duration", 1], 'no command "rnu"', "Did you mean run?"),
+    (["emulate", "cokpit"], 'no command "cokpit"', "Did you mean cockpit?"),
+    (["run", "--vehicel=truck"], 'no flag "--vehicel"', "Did you mean --vehicle?"),
+    (["run", "truck"], '"truck" is a shipped vehicle', "--vehicle truck"),
+    ([], "no command is given", "replay, run"),
+])
+def test_a_mistyped_word_is_named_with_the_nearest(words, cause, remedy):
+    message = run(*words, status=2).stderr
+    assert cause in message and remedy in message
+
+
+def test_a_cycle_that_begins_on_the_move_starts_at_its_speed_unless_told_otherwise():
+    Path("cruise.csv").write_text("time,speed [km/h]\n0,72\n5,72\n")
+    report = run_json("run", "--cycle", "cruise.csv", "--record", "drive.mcap")
+    assert report["cycle"]["share_in_band"] == 1 and report["distance"] == pytest.approx(100, rel=0.01)
+    run("replay", "drive.mcap")
+    assert run_json("run", "--cycle", "cruise.csv", "--set", "start.speed=0")["cycle"]["greatest_error"] > 19
+
+
+def test_throttle_with_no_gear_selected_is_remarked_on():
+    Path("revving.csv").write_text("time,driver.throttle\n0,0.5\n1,0.5\n")
+    assert "driver.selector" in run_json("run", "--inputs", "revving.csv")["notices"][0]
+    assert run_json("run", "--inputs", "launch.csv")["notices"] == []
+
+
 def test_inputs_steer_while_a_cycle_has_the_pedals():
     Path("steer.csv").write_text("time,driver.steering\n0,0\n5,0.5\n")
     report = run_json("run", "--cycle", "cycle.csv", "--inputs", "steer.csv", "--csv", "out.csv",

@@ -1,12 +1,66 @@
 #include "tools/cli/command.h"
 
 #include "io/text/problems.h"
+#include "io/text/strings.h"
 
 #include <CLI/CLI.hpp>
 
 #include <iostream>
 
 namespace driveloop {
+namespace {
+
+/// CLI11 says only that a command is required, or that a word was not expected. This names the slip.
+void explain_unknown_word(CLI::App& program) {
+    CLI::App* command = &program;
+    std::string typed = program.get_name();
+    while (!command->get_subcommands().empty() && command->remaining().empty()) {
+        command = command->get_subcommands().front();
+        typed += ' ' + command->get_name();
+    }
+    std::vector<std::string> known;
+    for (const CLI::App* choice : command->get_subcommands({})) {
+        known.push_back(choice->get_name());
+    }
+    const std::string help =
+        known.empty() ? "See " + typed + " --help." : "The commands are: " + joined(known) + ".";
+    const std::vector<std::string> words = command->remaining();
+    if (words.empty()) {
+        if (!known.empty()) {
+            throw BadInput({typed}, "no command is given", help);
+        }
+        return;
+    }
+    const bool flag = words.front().starts_with('-');
+    if (!flag && known.empty()) {
+        throw BadInput({typed}, "the word " + in_quotes(words.front()) + " was not expected",
+                       "Put quotes around a value that has a space in it. " + help);
+    }
+    if (flag) {
+        known.clear();
+        for (const CLI::Option* option : command->get_options()) {
+            known.push_back(option->get_name());
+        }
+    }
+    const std::string word = words.front().substr(0, words.front().find('='));
+    const auto nearest = nearest_name(word, known);
+    throw BadInput({typed}, (flag ? "there is no flag " : "there is no command ") + in_quotes(word),
+                   nearest ? "Did you mean " + *nearest + "? " + help : help);
+}
+
+void parse(CLI::App& program, int argc, const char* const* argv) {
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::RequiredError&) {
+        explain_unknown_word(program);
+        throw;
+    } catch (const CLI::ExtrasError&) {
+        explain_unknown_word(program);
+        throw;
+    }
+}
+
+} // namespace
 
 Command Command::subcommand(const std::string& name, const std::string& summary) const {
     app_->require_subcommand(1);
@@ -45,7 +99,7 @@ int run_program(int argc, const char* const* argv, const std::function<void(cons
     try {
         app.set_version_flag("--version", "driveloop " DRIVELOOP_VERSION);
         declare(Command(app, status));
-        app.parse(argc, argv);
+        parse(app, argc, argv);
     } catch (const CLI::ParseError& error) {
         status = app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
     } catch (const BadInput& error) {

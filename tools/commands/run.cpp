@@ -33,7 +33,9 @@ void declare_run(const Command& program) {
     run.option("--clock", request.clock,
                "realtime, fast or lockstep (default: realtime with a cockpit, or fast)");
     run.option("--record", request.record, "Record the run in this MCAP file, for replay and export");
-    run.option("--csv", request.csv, "Write signals to this CSV file, in SI");
+    run.option("--record-rate", request.record_rate,
+               "Times a second that --record keeps every signal, for export (default: 100)");
+    run.option("--csv", request.csv, "Write signals to this CSV file, in SI; - is standard output");
     run.option("--signals", request.signals, "The signals for --csv, such as body.speed,wheel.*.load");
     run.option("--csv-rate", request.csv_rate, "Rows a second for --csv (default: 100)");
     run.flag("--strict", request.strict,

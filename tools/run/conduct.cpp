@@ -40,6 +40,10 @@ void judge(RunReport& report, const TimingLimits& limits) {
     if (!report.drive.ever_armed) {
         report.notices.emplace_back("no cockpit armed, so the vehicle was never driven");
     }
+    if (report.drive.ever_throttled && !report.drive.ever_in_gear) {
+        report.notices.emplace_back(
+            "the throttle was pressed, but no gear was selected; set driver.selector to 1 for drive");
+    }
 }
 
 } // namespace
@@ -65,7 +69,10 @@ RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
         before_start(ports, loop);
     }
 
-    RunReport report{.title = plan.title, .clock = plan.clock, .step = simulation.step_length()};
+    RunReport report{.title = plan.title,
+                     .clock = plan.clock,
+                     .step = simulation.step_length(),
+                     .output_taken = plan.request.csv == "-" || plan.request.csv == "/dev/stdout"};
     std::optional<RealTimeThread> thread;
     if (realtime) {
         thread.emplace(plan.rig.real_time);

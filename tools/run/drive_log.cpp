@@ -1,6 +1,7 @@
 #include "tools/run/drive_log.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace driveloop {
 namespace {
@@ -11,7 +12,8 @@ constexpr std::size_t most_listed_faults = 100;
 
 DriveLog::DriveLog(const SignalTable& table)
     : distance_(table.id("body.distance")), speed_(table.id("body.speed")),
-      capped_(table.id("solver.capped")), fault_(table.id("safety.fault")) {
+      capped_(table.id("solver.capped")), fault_(table.id("safety.fault")),
+      throttle_(table.id("driver.throttle")), selector_(table.id("driver.selector")) {
     summary_.faults.reserve(most_listed_faults);
 }
 
@@ -20,6 +22,8 @@ void DriveLog::write(const Tick& tick) noexcept {
     summary_.final_speed = tick.signals[speed_];
     summary_.top_speed = std::max(summary_.top_speed, summary_.final_speed);
     summary_.solver_capped = static_cast<std::uint64_t>(tick.signals[capped_]);
+    summary_.ever_throttled = summary_.ever_throttled || tick.signals[throttle_] > 0;
+    summary_.ever_in_gear = summary_.ever_in_gear || std::abs(tick.signals[selector_]) == 1;
 
     const auto fault = static_cast<Fault>(tick.signals[fault_]);
     summary_.ever_armed = summary_.ever_armed || fault == Fault::none;

@@ -22,6 +22,8 @@ struct DriveSummary {
     double top_speed = 0;   ///< m/s
     std::uint64_t solver_capped = 0;
     bool ever_armed = false;
+    bool ever_throttled = false;
+    bool ever_in_gear = false; ///< the selector was in drive or reverse
     std::vector<FaultSpell> faults;
     std::uint64_t unlisted_faults = 0; ///< those that came after the list was full
 };
@@ -37,7 +39,7 @@ public:
 private:
     void note_change(Fault fault, double time) noexcept;
 
-    SignalId distance_, speed_, capped_, fault_;
+    SignalId distance_, speed_, capped_, fault_, throttle_, selector_;
     Fault latched_ = Fault::none;
     DriveSummary summary_;
 };

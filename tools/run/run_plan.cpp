@@ -3,9 +3,13 @@
 #include "config/reader/setup_reader.h"
 #include "drivers/cockpit/keyboard_cockpit.h"
 #include "io/files/csv_log.h"
+#include "io/files/cycle_file.h"
+#include "io/recording/recorder.h"
 #include "io/text/strings.h"
 #include "rt_core/world/model.h"
 #include "tools/run/output_paths.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -40,6 +44,25 @@ SetupRequest with_flags(const RunRequest& request) {
     return setup;
 }
 
+/// A cycle that begins on the move starts the vehicle at that speed, unless the settings give another.
+Document load_with_flying_start(const RunRequest& request) {
+    SetupRequest setup = with_flags(request);
+    Document document = load_setup(setup);
+    const Section run = document.root().section("run");
+    const std::string cycle = request.cycle.empty() && run.has("cycle") ? run.path("cycle") : request.cycle;
+    // A pipe can be read only once, and that is for the cycle's driver.
+    if (std::error_code error;
+        document.root().section("start").has("speed") || !std::filesystem::is_regular_file(cycle, error)) {
+        return document;
+    }
+    const double speed = read_cycle(cycle).speed.front();
+    if (speed == 0) {
+        return document;
+    }
+    setup.overrides.push_back(fmt::format("start.speed={}", speed));
+    return load_setup(setup);
+}
+
 /// Vehicle and ground go by the names of the files that they were written in.
 std::string title_of(const Document& document) {
     const auto name = [&](std::string_view part) {
@@ -62,7 +85,8 @@ void seat_the_user(RunPlan& plan) {
     }
     const Origin origin{"driveloop run"};
     if (std::error_code error; std::filesystem::exists(default_calibration_file(), error)) {
-        plan.rig.usb = UsbRig{.settings = {.origin = origin}, .calibration_file = default_calibration_file()};
+        plan.rig.usb = UsbRig{.settings = {.loop_priority = plan.rig.real_time.priority, .origin = origin},
+                              .calibration_file = default_calibration_file()};
     } else {
         plan.rig.keyboard = origin;
     }
@@ -92,18 +116,33 @@ double read_csv_rate(const RunRequest& request) {
                : parse_quantity(request.csv_rate, Quantity::frequency, positive, {"--csv-rate"});
 }
 
+double read_record_rate(const RunRequest& request) {
+    if (request.record_rate.empty()) {
+        return RecorderSettings{}.sample_rate;
+    }
+    if (request.record.empty()) {
+        throw BadInput({"--record-rate"}, "there is no recording to write", "Add --record FILE.mcap.");
+    }
+    return parse_quantity(request.record_rate, Quantity::frequency, positive, {"--record-rate"});
+}
+
 void check_files(const RunPlan& plan, std::vector<std::string> inputs) {
     inputs.insert(inputs.end(), {plan.run.inputs, plan.run.cycle, default_calibration_file()});
     if (plan.rig.usb) {
         inputs.push_back(plan.rig.usb->calibration_file);
     }
-    check_outputs({{"--record", plan.request.record}, {"--csv", plan.request.csv}}, inputs);
+    const RunRequest& request = plan.request;
+    if (request.record == "-") {
+        throw BadInput({"--record"}, "a recording cannot go to standard output",
+                       "Name a file, such as drive.mcap.");
+    }
+    check_outputs({{"--record", request.record}, {"--csv", request.csv == "-" ? "" : request.csv}}, inputs);
 }
 
 } // namespace
 
 RunPlan plan_run(const RunRequest& request) {
-    const Document document = load_setup(with_flags(request));
+    const Document document = load_with_flying_start(request);
     const SetupSettings setup = read_setup(document);
     RunPlan plan{.request = request, .title = title_of(document), .rig = setup.rig, .run = setup.run};
 
@@ -111,6 +150,7 @@ RunPlan plan_run(const RunRequest& request) {
     plan.run.cycle = request.cycle.empty() ? plan.run.cycle : request.cycle;
     plan.run.clock_origin = request.clock.empty() ? plan.run.clock_origin : Origin{"--clock"};
     plan.csv_rate = read_csv_rate(request);
+    plan.record_rate = read_record_rate(request);
     seat_the_user(plan);
     plan.clock = choose_clock(plan.run, plan.rig);
     check_files(plan, document.files());

@@ -14,7 +14,7 @@ struct RunRequest {
     SetupRequest setup;
     std::string inputs, cycle;
     std::string duration, step, clock;
-    std::string record, csv, signals, csv_rate;
+    std::string record, record_rate, csv, signals, csv_rate;
     bool strict = false;
 };
 
@@ -27,7 +27,8 @@ struct RunPlan {
     RigSettings rig;
     RunSettings run;
     Clock clock = Clock::fast;
-    double csv_rate = 0; ///< Hz
+    double csv_rate = 0;    ///< Hz
+    double record_rate = 0; ///< Hz
 };
 
 /// Throws BadInput.

@@ -49,7 +49,9 @@ RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timi
     open_rig(plan, simulation);
 
     if (!request_.record.empty()) {
-        recorder_.emplace(RecorderSettings{request_.record, plan.settings, simulation.step_length()}, table);
+        recorder_.emplace(
+            RecorderSettings{request_.record, plan.settings, simulation.step_length(), plan.record_rate},
+            table);
     }
     if (!request_.csv.empty()) {
         csv_.emplace(request_.csv, table, columns, plan.csv_rate);

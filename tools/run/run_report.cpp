@@ -137,10 +137,11 @@ Json to_json(const RunReport& report) {
 } // namespace
 
 ExitStatus publish(const RunReport& report, bool json) {
+    std::ostream& out = report.output_taken ? std::cerr : std::cout;
     // A file's name need not be UTF-8.
-    std::cout << (json ? to_json(report).dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
-                       : to_text(report))
-              << std::flush;
+    out << (json ? to_json(report).dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
+                 : to_text(report))
+        << std::flush;
     return report.invalid.empty() ? ExitStatus::done : ExitStatus::run_invalid;
 }
 

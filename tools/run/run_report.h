@@ -19,11 +19,13 @@ struct RunReport {
     std::optional<CycleScore> cycle;
     std::vector<PortReport> ports;
     std::optional<TimingReport> timing; ///< of any run but a fast one
+    bool output_taken = false;          ///< the CSV went to standard output
     std::vector<std::string> notices;
     std::vector<std::string> invalid; ///< each reason why the run cannot be relied on
 };
 
-/// Prints the report on standard output, and gives the exit status that goes with it.
+/// Prints the report on standard output, or on standard error if that is taken, and gives the exit status
+/// that goes with it.
 ExitStatus publish(const RunReport& report, bool json);
 
 } // namespace driveloop
