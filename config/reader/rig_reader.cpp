@@ -31,9 +31,11 @@ RigSettings read_rig(const Section& rig) {
     RigSettings settings{.limits = read_limits(timing), .real_time = read_real_time(timing)};
     if (rig.has("udp")) {
         settings.udp = read_udp(rig.section("udp"));
+        settings.udp->loop_priority = settings.real_time.priority;
     }
     if (rig.has("usb")) {
         settings.usb = read_usb(rig.section("usb"));
+        settings.usb->settings.loop_priority = settings.real_time.priority;
     }
     if (rig.has("keyboard")) {
         settings.keyboard = rig.section("keyboard").origin("");

@@ -1,11 +1,13 @@
 #include "config/reader/world_reader.h"
 
+#include "config/reader/run_reader.h"
+
 namespace driveloop {
 
 WorldSettings read_world(const Section& root) {
     WorldSettings world{.ground = read_ground(root.section("ground")),
                         .vehicle = read_vehicle(root.section("vehicle"))};
-    world.step = root.section("run").value_or("step", world.step, Quantity::time, {1e-4, 5e-3});
+    world.step = root.section("run").value_or("step", world.step, Quantity::time, step_range);
     const Section start = root.section("start");
     world.start = {.x = start.value_or("x", 0, Quantity::length, {-1e8, 1e8}),
                    .y = start.value_or("y", 0, Quantity::length, {-1e8, 1e8}),

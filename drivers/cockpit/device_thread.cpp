@@ -1,6 +1,7 @@
 #include "drivers/cockpit/device_thread.h"
 
 #include "drivers/cockpit/device_match.h"
+#include "rt_core/loop/real_time_thread.h"
 
 #include <algorithm>
 #include <chrono>
@@ -161,6 +162,7 @@ DeviceThread::DeviceThread(const UsbSettings& settings, MotorOpener open_motor) 
             started_.set_exception(std::current_exception());
             return;
         }
+        serve_loop_of_priority(settings.loop_priority);
         started_.set_value();
         session->run(stop);
     });

@@ -35,7 +35,7 @@ KeyControls::KeyControls(const SignalTable& table, KeyboardRole role)
       steering_(table.id("driver.steering")), selector_(table.id("driver.selector")),
       parking_brake_(table.id("driver.parking_brake")), arm_(table.id("safety.arm")),
       speed_(table.id("body.speed")), lock_(table.id("steering.lock")), fault_(table.id("safety.fault")),
-      retarder_(table.find("driver.retarder")) {}
+      retarder_(table.find("driver.retarder")), auto_clutch_(table.find("driver.auto_clutch")) {}
 
 void KeyControls::press(Key key, Tick& tick) noexcept {
     switch (key) {
@@ -109,6 +109,9 @@ void KeyControls::advance(Tick& tick) noexcept {
     }
     if (role_ != KeyboardRole::driver) {
         return;
+    }
+    if (auto_clutch_) {
+        tick.inputs[*auto_clutch_] = 1; // a key cannot feather a clutch
     }
     // A throttle left set would keep the driver from arming again.
     if (tick.signals[fault_] != 0) {

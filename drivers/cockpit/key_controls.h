@@ -32,7 +32,7 @@ private:
 
     KeyboardRole role_;
     SignalId throttle_, brake_, steering_, selector_, parking_brake_, arm_, speed_, lock_, fault_;
-    std::optional<SignalId> retarder_;
+    std::optional<SignalId> retarder_, auto_clutch_;
 
     int pedals_ = 0;  ///< notches: throttle above 0, brake below
     double turn_ = 0; ///< -1 to 1 of the rim angle that suits the speed, left positive

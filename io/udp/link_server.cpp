@@ -36,9 +36,10 @@ LinkServer::LinkServer(const UdpSettings& settings, const SignalTable& table, do
                        Send send)
     : table_(&table), step_(step),
       ticks_per_input_(lockstep ? static_cast<std::uint32_t>(settings.ticks_per_input) : 0),
-      takes_cockpit_(settings.cockpit), silence_ns_(std::llround(settings.silence * ns_per_s)),
-      allowed_(settings.allow), send_(std::move(send)), seat_(table, silence_ns_, lockstep),
-      guard_(table, step) {
+      takes_cockpit_(settings.cockpit),
+      on_goodbye_(settings.end_on_goodbye ? Fault::exiting : Fault::not_armed),
+      silence_ns_(std::llround(settings.silence * ns_per_s)), allowed_(settings.allow),
+      send_(std::move(send)), seat_(table, silence_ns_, lockstep), guard_(table, step) {
     for (const UdpDestination& destination : settings.destinations) {
         destinations_.push_back(
             {.endpoint = destination.endpoint,
@@ -101,7 +102,7 @@ LinkServer::Verdict LinkServer::obey(Peer& peer, const Datagram& datagram) {
         return &UdpCounts::accepted;
     }
     if (seat_.is_held_by(peer.endpoint) && datagram.stamp.run == cockpit().latest.stamp.run) {
-        seat_.vacate(Fault::exiting);
+        seat_.vacate(on_goodbye_);
     }
     peer.subscription = {};
     return &UdpCounts::accepted;

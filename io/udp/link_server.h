@@ -53,6 +53,7 @@ private:
     double step_;
     std::uint32_t ticks_per_input_; ///< 0 unless in lockstep
     bool takes_cockpit_;
+    Fault on_goodbye_;
     std::int64_t silence_ns_;
     std::vector<IpAddress> allowed_;
     Send send_;

@@ -5,6 +5,7 @@
 #include "io/udp/tick_phase.h"
 #include "rt_core/loop/host_clock.h"
 #include "rt_core/loop/mailbox.h"
+#include "rt_core/loop/real_time_thread.h"
 
 #include <fmt/core.h>
 
@@ -53,6 +54,7 @@ struct UdpLink::Parts {
           thread([this](const std::stop_token& stop) { work(stop); }) {}
 
     void work(const std::stop_token& stop) {
+        serve_loop_of_priority(paced ? settings.loop_priority : 0);
         const std::stop_callback wake_on_stop(stop, [this] { socket->wake(); });
         while (!stop.stop_requested()) {
             take_frame();
@@ -109,7 +111,7 @@ struct UdpLink::Parts {
 
     [[nodiscard]] bool cockpit_left() const noexcept {
         const CockpitState& state = cockpit.latest();
-        return settings.end_on_goodbye && !state.live && state.interruption == Fault::exiting;
+        return !state.live && state.interruption == Fault::exiting;
     }
 
     const UdpSettings settings;

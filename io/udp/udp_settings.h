@@ -29,6 +29,7 @@ struct UdpSettings {
     bool end_on_goodbye = true;
     double silence = 0.1;     ///< s without a word from the cockpit, or a tick from the loop, that is a fault
     int ticks_per_input = 10; ///< under the lockstep clock
+    int loop_priority = 0;    ///< under SCHED_FIFO; in real time the link's thread asks for the next below
     std::vector<UdpDestination> destinations;
     Origin origin; ///< where the port was named
 };

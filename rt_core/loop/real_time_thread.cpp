@@ -42,6 +42,13 @@ std::string isolated_cpus() {
     return list;
 }
 
+void serve_loop_of_priority(int priority) noexcept {
+    if (priority > 1) {
+        const sched_param parameters{.sched_priority = priority - 1};
+        sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &parameters);
+    }
+}
+
 RealTimeThread::RealTimeThread(const RealTimeSettings& settings)
     : old_policy_(sched_getscheduler(0)), old_timer_slack_(prctl(PR_GET_TIMERSLACK)) {
     sched_getparam(0, &old_priority_);

@@ -52,6 +52,11 @@ private:
     int old_timer_slack_;
 };
 
+/// For a thread that carries the loop's inputs or outputs: asks for SCHED_FIFO just below the loop's
+/// priority, so that ordinary work cannot hold it up and it cannot hold up the loop. The system grants it
+/// whenever it grants the loop's own request, so a refusal needs no second report.
+void serve_loop_of_priority(int priority) noexcept;
+
 /// The processors that the kernel keeps other work off, as it lists them ("2-3,6"); empty if none.
 std::string isolated_cpus();
 

@@ -15,7 +15,7 @@ public:
 
     BareSignals() {
         for (const char* name : {"driver.throttle", "driver.brake", "driver.clutch", "driver.parking_brake",
-                                 "driver.retarder", "safety.arm", "crane.hoist"}) {
+                                 "driver.retarder", "driver.auto_clutch", "safety.arm", "crane.hoist"}) {
             table.add_input({.name = name, .low = 0, .high = 1});
         }
         table.add_input({.name = "driver.steering"});

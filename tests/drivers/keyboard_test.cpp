@@ -64,6 +64,12 @@ protected:
     KeyControls controls{signals.table, KeyboardRole::driver};
 };
 
+TEST_F(KeyDriving, LeavesTheClutchToTheVehicleUnlessAnotherCockpitDrives) {
+    KeyControls(signals.table, KeyboardRole::switches).advance(signals.tick);
+    EXPECT_EQ(signals["driver.auto_clutch"], 0);
+    EXPECT_EQ(after(1, "driver.auto_clutch"), 1);
+}
+
 TEST_F(KeyDriving, PedalsRampToTheirNotchAndStay) {
     press(Key::faster, 6);
     EXPECT_NEAR(after(50, "driver.throttle"), 0.2, 1e-9);

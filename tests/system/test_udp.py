@@ -58,6 +58,15 @@ def arm(link):
     pytest.fail("the cockpit could not arm")
 
 
+def test_a_run_that_outlasts_its_cockpit_waits_for_the_next(start):
+    simulator, port = start_simulator(start, *LOCKSTEP, keys="end_on_goodbye = false")
+    for _ in range(2):
+        assert "The drive is over" in run("emulate", "cockpit", "--to", port, "--inputs", write_launch(2)).stdout
+    simulator.send(signal.SIGINT)
+    report = report_of(simulator)
+    assert (report["ended"], failures(report)) == ("signal", []) and report["simulated_time"] > 4
+
+
 def test_the_emulator_drives_in_real_time_and_the_run_replays_bit_for_bit(start):
     simulator, port = start_simulator(start, "--record", "drive.mcap")
     cockpit = run("emulate", "cockpit", "--to", port, "--inputs", write_launch(3, 0.2))

@@ -1,8 +1,6 @@
 #include "io/recording/replay.h"
 #include "config/reader/recorded_setup.h"
-#include "config/reader/rig_reader.h"
-#include "config/reader/run_reader.h"
-#include "config/reader/world_reader.h"
+#include "config/reader/setup_reader.h"
 #include "io/text/csv_writer.h"
 #include "rt_core/world/model.h"
 #include "tools/cli/command.h"
@@ -32,13 +30,9 @@ struct Verdict {
 
 Simulation rebuild(const RecordedRun& run, const std::string& path,
                    const std::vector<std::string>& overrides) {
-    const Document document = load_recorded_setup(run.settings, path + " (its settings)", overrides);
-    const WorldSettings world = read_world(document.root());
-    // Only so that their keys are known: the recorded inputs stand in for the rig and the scripts.
-    read_rig(document.root().section("rig"));
-    read_run(document.root().section("run"));
-    document.finish();
-    return Simulation(compile(world));
+    // The recorded inputs stand in for the rig and the scripts.
+    return Simulation(
+        compile(read_setup(load_recorded_setup(run.settings, path + " (its settings)", overrides)).world));
 }
 
 double time_of(std::uint64_t tick, const RecordedRun& run) {
