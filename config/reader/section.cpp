@@ -1,6 +1,7 @@
 #include "config/reader/section.h"
 
 #include "config/reader/toml/content.h"
+#include "io/files/source_files.h"
 #include "io/text/strings.h"
 
 #include <fmt/core.h>
@@ -204,6 +205,36 @@ std::vector<double> Section::values(std::string_view key, Quantity quantity, Ran
     });
 }
 
+std::vector<std::vector<double>> Section::rows(std::string_view key, Quantity quantity, Range range,
+                                               Range count, Range width) const {
+    using Rows = std::vector<std::vector<double>>;
+    const auto fits = [](std::size_t size, Range sizes) {
+        return static_cast<double>(size) >= sizes.low && static_cast<double>(size) <= sizes.high;
+    };
+    return read(*place_, key, "[[...], [...]]", Rows(), [&](const Node& node) {
+        if (!node.is(Node::Type::list) || !fits(node.children.size(), count)) {
+            throw BadInput(node.origin,
+                           fmt::format("this is not a list of {} to {} rows", count.low, count.high),
+                           "Write [[...], [...]], with each row in brackets of its own.");
+        }
+        Rows rows;
+        for (const Node& row : node.children) {
+            std::vector<double>& values = rows.emplace_back();
+            for (const Node* item : items_of(row)) {
+                values.push_back(read_quantity(*item, quantity, range));
+            }
+            if (!fits(values.size(), width) || values.size() != rows.front().size()) {
+                throw BadInput(row.origin, fmt::format("row {} has {} values", rows.size(), values.size()),
+                               width.low == width.high
+                                   ? fmt::format("Give every row {} values.", width.low)
+                                   : fmt::format("Give all rows the same number of values, from {} to {}.",
+                                                 width.low, width.high));
+            }
+        }
+        return rows;
+    });
+}
+
 std::vector<std::string> Section::texts(std::string_view key) const {
     using Texts = std::vector<std::string>;
     return !has(key) ? Texts() : read(*place_, key, "", Texts(), [](const Node& node) {
@@ -232,6 +263,31 @@ Columns Section::table(std::string_view key, const std::vector<Column>& columns)
 std::optional<TextFile> Section::file(std::string_view key) const {
     return read(*place_, key, "\"FILE\"", std::optional<TextFile>(),
                 [&](Node& node) { return read_file(node, *place_->content); });
+}
+
+void Section::files(std::string_view key, const std::function<void(SourceFiles&)>& use) const {
+    read(*place_, key, "\"FILE\"", false, [&](Node& node) {
+        const bool carried = node.is_carried_file();
+        if (!carried && !node.is(Node::Type::text)) {
+            throw BadInput(node.origin, node.shown() + " is not the name of a file",
+                           "Write a path, in quotes.");
+        }
+        SourceFiles files = carried ? SourceFiles::from_manifest(node.children[0].text, node.children[1].text)
+                                    : SourceFiles(node.as_path());
+        if (!carried && !files.exists(files.path())) {
+            throw BadInput(node.origin, "there is no file " + files.path(), "Check the path.");
+        }
+        try {
+            use(files);
+        } catch (const BadInput& error) {
+            place_->content->problems.add(error); // it names the file that is wrong, and needs no key
+        }
+        if (!carried) {
+            node.carried = files.manifest();
+        }
+        std::ranges::copy(files.opened(), std::back_inserter(place_->content->files));
+        return true;
+    });
 }
 
 std::string Section::path(std::string_view key) const {

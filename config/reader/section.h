@@ -4,6 +4,7 @@
 #include "io/text/problems.h"
 #include "io/text/text_file.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +12,8 @@
 #include <vector>
 
 namespace driveloop {
+
+class SourceFiles;
 
 struct Column {
     std::string_view name;
@@ -48,6 +51,9 @@ public:
     /// list must be that long, and the result always is.
     [[nodiscard]] std::vector<double> values(std::string_view key, Quantity quantity, Range range = any_value,
                                              std::size_t count = 0) const;
+    /// A required list of lists of quantities, all of one width, in any order. Empty after a problem.
+    [[nodiscard]] std::vector<std::vector<double>> rows(std::string_view key, Quantity quantity, Range range,
+                                                        Range count, Range width) const;
     /// A list of strings, empty if the key is absent; a single string counts as a list of one.
     [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
     /// A required table of at least two rows: inline, as a list of rows, or the name of a CSV file.
@@ -58,6 +64,10 @@ public:
     /// nothing after a problem. The document carries the text from then on, so Document::to_toml() needs no
     /// file.
     [[nodiscard]] std::optional<TextFile> file(std::string_view key) const;
+    /// Lets `use` read the large or binary file that a required key names, and any that it leads to. What it
+    /// throws as BadInput becomes the document's problem. The document then carries those files, or the paths
+    /// and checksums of large ones.
+    void files(std::string_view key, const std::function<void(SourceFiles&)>& use) const;
     /// The path that a required key names, found like file() but neither opened nor carried.
     [[nodiscard]] std::string path(std::string_view key) const;
 

@@ -9,9 +9,10 @@ WorldSettings read_world(const Section& root) {
                         .vehicle = read_vehicle(root.section("vehicle"))};
     world.step = root.section("run").value_or("step", world.step, Quantity::time, step_range);
     const Section start = root.section("start");
-    world.start = {.x = start.value_or("x", 0, Quantity::length, {-1e8, 1e8}),
-                   .y = start.value_or("y", 0, Quantity::length, {-1e8, 1e8}),
-                   .heading = start.value_or("heading", 0, Quantity::angle, {-100, 100}),
+    world.start = {.x = start.value_or("x", world.ground.start.x, Quantity::length, {-1e8, 1e8}),
+                   .y = start.value_or("y", world.ground.start.y, Quantity::length, {-1e8, 1e8}),
+                   .heading =
+                       start.value_or("heading", world.ground.start.heading, Quantity::angle, {-100, 100}),
                    .speed = start.value_or("speed", 0, Quantity::speed, {-150, 150})};
     world.platform = read_platform(root.section("rig").section("platform"));
     return world;

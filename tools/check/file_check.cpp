@@ -70,8 +70,7 @@ std::string check_settings(FileKind kind, const std::string& name, SetupRequest 
     const Section root = document.root();
     const std::string description =
         (kind == FileKind::scenario ? root : root.section(to_string(kind))).text_or("description", "");
-    const std::array parts{summarise(read_vehicle(root.section("vehicle"))),
-                           summarise(read_ground(root.section("ground"))),
+    const std::array parts{summarise(read_vehicle(root.section("vehicle"))), summarise(settings.world.ground),
                            root.has("rig") ? summarise(settings.rig) : "no rig"};
     const std::string held = kind == FileKind::scenario ? joined({parts.begin(), parts.end()}, "\n") +
                                                               check_scripts(settings.run, signals)

@@ -1,0 +1,155 @@
+#include "io/files/source_files.h"
+
+#include "io/text/problems.h"
+#include "io/text/strings.h"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace driveloop {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_carried = 4 * mebibyte;
+constexpr std::string_view heading = "driveloop files 1";
+constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// Regroups a run of `from`-bit values into `to`-bit ones. Bits left over are padded out only when encoding.
+std::string regrouped(std::string_view values, unsigned from, unsigned to) {
+    std::string result;
+    unsigned bits = 0;
+    unsigned count = 0;
+    for (const char value : values) {
+        bits = (bits << from) | static_cast<unsigned char>(value);
+        for (count += from; count >= to; count -= to) {
+            result += static_cast<char>((bits >> (count - to)) & ((1U << to) - 1));
+        }
+    }
+    if (count > 0 && to < from) {
+        result += static_cast<char>((bits << (to - count)) & ((1U << to) - 1));
+    }
+    return result;
+}
+
+std::string to_base64(std::string_view bytes) {
+    std::string text = regrouped(bytes, 8, 6);
+    std::ranges::transform(text, text.begin(), [](unsigned char value) { return base64_digits[value]; });
+    return text;
+}
+
+std::string from_base64(std::string text) {
+    std::ranges::transform(text, text.begin(),
+                           [](char digit) { return static_cast<char>(base64_digits.find(digit)); });
+    return regrouped(text, 6, 8);
+}
+
+std::string checksum_of(std::string_view bytes) {
+    return fmt::format("{} bytes, CRC-32 {:08x}", bytes.size(),
+                       crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+std::string read_bytes(const std::string& path, std::size_t limit) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    if (error) {
+        throw BadInput({path}, "cannot be read: " + error.message(), "Check the path.");
+    }
+    if (size > limit) {
+        throw BadInput({path}, fmt::format("is larger than the limit of {} MiB", limit / mebibyte),
+                       "Cut out the part that is needed, or make it coarser.");
+    }
+    std::string bytes(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+        throw BadInput({path}, "cannot be read", "Check that your user has the right to read it.");
+    }
+    return bytes;
+}
+
+} // namespace
+
+// A manifest is its heading, the first file's path, and a line for each field of each entry. Paths are in
+// base 64 too, since they may hold any byte.
+SourceFiles SourceFiles::from_manifest(const std::string& name, std::string_view manifest) {
+    const std::vector<std::string> lines = split(manifest, '\n');
+    if (lines.size() % 4 != 2 || lines[0] != heading) {
+        throw BadInput({name}, "the copy that stands for this file is damaged, or of a newer format",
+                       "Name the file itself, or use a newer Driveloop.");
+    }
+    SourceFiles files(from_base64(lines[1]));
+    files.recorded_ = true;
+    for (std::size_t i = 2; i < lines.size(); i += 4) {
+        files.entries_.push_back(
+            {from_base64(lines[i]), lines[i + 1], from_base64(lines[i + 2]), lines[i + 3]});
+    }
+    return files;
+}
+
+std::string SourceFiles::manifest() const {
+    std::string text = fmt::format("{}\n{}", heading, to_base64(path_));
+    for (const Entry& entry : entries_) {
+        text += fmt::format("\n{}\n{}\n{}\n{}", to_base64(entry.path), entry.checksum,
+                            to_base64(entry.absolute_path), entry.base64);
+    }
+    return text;
+}
+
+const SourceFiles::Entry* SourceFiles::find(const std::string& path) const {
+    const auto found = std::ranges::find(entries_, path, &Entry::path);
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+bool SourceFiles::exists(const std::string& path) const {
+    std::error_code ignored;
+    return recorded_ ? find(path) != nullptr : fs::is_regular_file(path, ignored);
+}
+
+std::string SourceFiles::read(const std::string& path, std::size_t limit) {
+    if (recorded_) {
+        return read_recorded(path, limit);
+    }
+    std::string bytes = read_bytes(path, limit);
+    if (find(path) == nullptr) {
+        const bool carry = carried_ + bytes.size() <= most_carried;
+        carried_ += carry ? bytes.size() : 0;
+        entries_.push_back({path, checksum_of(bytes), carry ? "" : fs::absolute(path).string(),
+                            carry ? to_base64(bytes) : ""});
+        opened_.push_back(path);
+    }
+    return bytes;
+}
+
+std::string SourceFiles::read_recorded(const std::string& path, std::size_t limit) {
+    const Entry* entry = find(path);
+    if (entry == nullptr) {
+        throw BadInput({path}, "is not among the files that were recorded",
+                       "Name the file again with --set.");
+    }
+    const std::string remedy = "Put back the file that the run used, or name a copy of it with --set.";
+    std::string place = path;
+    std::string bytes = from_base64(entry->base64);
+    if (!entry->absolute_path.empty()) {
+        std::error_code ignored;
+        // A folder that was moved whole still has the file at the path that was given.
+        place = fs::exists(entry->absolute_path, ignored) ? entry->absolute_path : path;
+        if (!fs::exists(place, ignored)) {
+            throw BadInput({entry->absolute_path}, "is missing, and was too large for the recording to carry",
+                           remedy);
+        }
+        bytes = read_bytes(place, limit);
+        opened_.push_back(place);
+    }
+    if (const std::string checksum = checksum_of(bytes); checksum != entry->checksum) {
+        throw BadInput({place},
+                       fmt::format("has changed since the run was recorded: it had {}, and has {}",
+                                   entry->checksum, checksum),
+                       remedy);
+    }
+    return bytes;
+}
+
+} // namespace driveloop

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "io/text/text_file.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace driveloop {
+
+inline constexpr std::size_t source_size_limit = 1024 * mebibyte;
+
+/// A large or binary file and those that it leads to, read so that a recording can have them again.
+///
+/// The manifest holds small files whole, and the path and checksum of the others.
+class SourceFiles {
+public:
+    /// Reads from the disk.
+    explicit SourceFiles(std::string path) : path_(std::move(path)) {}
+    /// Gives what was read when the manifest was made. Throws BadInput, under `name`, if it is damaged.
+    static SourceFiles from_manifest(const std::string& name, std::string_view manifest);
+
+    /// The first file, as messages show it. Make the paths of the others from it.
+    [[nodiscard]] const std::string& path() const noexcept { return path_; }
+    [[nodiscard]] bool exists(const std::string& path) const;
+    /// A file's bytes. Throws BadInput if it cannot be read, is over the limit, or is not as it was recorded.
+    std::string read(const std::string& path, std::size_t limit = source_size_limit);
+    TextFile read_text(const std::string& path, std::size_t limit = source_size_limit) {
+        return decode_text(path, read(path, limit));
+    }
+
+    [[nodiscard]] std::string manifest() const;
+    /// The files that were read from the disk.
+    [[nodiscard]] const std::vector<std::string>& opened() const noexcept { return opened_; }
+
+private:
+    struct Entry {
+        std::string path;
+        std::string checksum;
+        std::string absolute_path;
+        std::string base64; ///< empty for a file that is not carried
+    };
+
+    [[nodiscard]] const Entry* find(const std::string& path) const;
+    std::string read_recorded(const std::string& path, std::size_t limit);
+
+    std::string path_;
+    bool recorded_ = false;
+    std::vector<Entry> entries_;
+    std::size_t carried_ = 0; ///< bytes
+    std::vector<std::string> opened_;
+};
+
+} // namespace driveloop
