@@ -83,6 +83,11 @@ def test_throttle_with_no_gear_selected_is_remarked_on():
     assert run_json("run", "--inputs", "launch.csv")["notices"] == []
 
 
+def test_steering_that_looks_like_degrees_is_remarked_on():
+    Path("turn.csv").write_text("time,driver.steering\n0,0\n1,45\n")
+    assert "[deg]" in run_json("run", "--inputs", "turn.csv")["notices"][0]
+
+
 def test_inputs_steer_while_a_cycle_has_the_pedals():
     Path("steer.csv").write_text("time,driver.steering\n0,0\n5,0.5\n")
     report = run_json("run", "--cycle", "cycle.csv", "--inputs", "steer.csv", "--csv", "out.csv",

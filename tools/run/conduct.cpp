@@ -44,6 +44,10 @@ void judge(RunReport& report, const TimingLimits& limits) {
         report.notices.emplace_back(
             "the throttle was pressed, but no gear was selected; set driver.selector to 1 for drive");
     }
+    if (report.drive.steered_far_past_lock) {
+        report.notices.emplace_back("driver.steering went past twice the lock; it is in rad, unless a file's "
+                                    "column is headed \"driver.steering [deg]\"");
+    }
 }
 
 } // namespace

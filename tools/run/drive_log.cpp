@@ -13,7 +13,8 @@ constexpr std::size_t most_listed_faults = 100;
 DriveLog::DriveLog(const SignalTable& table)
     : distance_(table.id("body.distance")), speed_(table.id("body.speed")),
       capped_(table.id("solver.capped")), fault_(table.id("safety.fault")),
-      throttle_(table.id("driver.throttle")), selector_(table.id("driver.selector")) {
+      throttle_(table.id("driver.throttle")), selector_(table.id("driver.selector")),
+      steering_(table.id("driver.steering")), lock_(table.id("steering.lock")) {
     summary_.faults.reserve(most_listed_faults);
 }
 
@@ -24,6 +25,8 @@ void DriveLog::write(const Tick& tick) noexcept {
     summary_.solver_capped = static_cast<std::uint64_t>(tick.signals[capped_]);
     summary_.ever_throttled = summary_.ever_throttled || tick.signals[throttle_] > 0;
     summary_.ever_in_gear = summary_.ever_in_gear || std::abs(tick.signals[selector_]) == 1;
+    summary_.steered_far_past_lock =
+        summary_.steered_far_past_lock || std::abs(tick.signals[steering_]) > 2 * tick.signals[lock_];
 
     const auto fault = static_cast<Fault>(tick.signals[fault_]);
     summary_.ever_armed = summary_.ever_armed || fault == Fault::none;

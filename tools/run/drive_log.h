@@ -24,6 +24,7 @@ struct DriveSummary {
     bool ever_armed = false;
     bool ever_throttled = false;
     bool ever_in_gear = false; ///< the selector was in drive or reverse
+    bool steered_far_past_lock = false;
     std::vector<FaultSpell> faults;
     std::uint64_t unlisted_faults = 0; ///< those that came after the list was full
 };
@@ -39,7 +40,7 @@ public:
 private:
     void note_change(Fault fault, double time) noexcept;
 
-    SignalId distance_, speed_, capped_, fault_, throttle_, selector_;
+    SignalId distance_, speed_, capped_, fault_, throttle_, selector_, steering_, lock_;
     Fault latched_ = Fault::none;
     DriveSummary summary_;
 };
