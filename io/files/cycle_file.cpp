@@ -1,6 +1,7 @@
 #include "io/files/cycle_file.h"
 
 #include "io/files/time_column.h"
+#include "io/text/strings.h"
 
 #include <fmt/core.h>
 
@@ -12,6 +13,15 @@ namespace {
 
 /// A speed column without a unit is in m/s. Above this it is far more likely to be in km/h or mph.
 constexpr double fastest_unlabelled = 55;
+
+/// VECTO's cycles head their columns <v> and <grad>, and its manual fixes their units, which are not SI.
+std::optional<CsvColumn> with_vecto_unit(std::optional<CsvColumn> column, std::string_view heading,
+                                         std::string_view unit) {
+    if (column && column->unit.empty() && lower_case(column->heading) == heading) {
+        column->unit = unit;
+    }
+    return column;
+}
 
 std::vector<double> read_speeds(const CsvTable& table, Problems& problems) {
     const std::optional<CsvColumn> column = find_speed_column(table);
@@ -40,7 +50,8 @@ std::vector<double> read_speeds(const CsvTable& table, Problems& problems) {
 }
 
 std::vector<double> read_grades(const CsvTable& table, Problems& problems) {
-    const auto column = table.find({"grade", "cycGrade", "grad", "gradient", "slope", "road grade"});
+    const auto column = with_vecto_unit(
+        table.find({"grade", "cycGrade", "grad", "gradient", "slope", "road grade"}), "<grad>", "%");
     if (!column) {
         return {};
     }
@@ -63,7 +74,7 @@ std::vector<double> read_grades(const CsvTable& table, Problems& problems) {
 
 std::optional<CsvColumn> find_speed_column(const CsvTable& table) {
     if (auto column = table.find({"speed", "v", "velocity", "target speed", "vehicle speed", "body.speed"})) {
-        return column;
+        return with_vecto_unit(column, "<v>", "km/h");
     }
     // Names that are or hold their unit; cycMps is FASTSim's.
     for (const std::string unit : {"mps", "m/s", "kph", "km/h", "mph"}) {

@@ -64,6 +64,15 @@ void refuse_columns(const CsvTable& file, const std::vector<CsvColumn>& columns,
 
 std::vector<double> read_signal(const CsvTable& file, CsvColumn column, const SignalInfo& signal,
                                 Problems& problems) {
+    for (std::size_t row = 0; signal.whole && row < file.rows(); ++row) {
+        if (!split_number(file.cell(row, column))) {
+            problems.add(
+                file.origin(row),
+                fmt::format("{}: {} is not a number", signal.name, in_quotes(file.cell(row, column))),
+                fmt::format("Give a whole number: {}.", signal.meaning));
+            return {};
+        }
+    }
     // Signals are in SI unless the file says otherwise, angles too, because that is how logs are written.
     const Quantity quantity = quantity_of(signal.unit).value_or(Quantity::number);
     if (column.unit.empty() || column.unit == signal.unit) {

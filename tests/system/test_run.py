@@ -88,6 +88,13 @@ def test_steering_that_looks_like_degrees_is_remarked_on():
     assert "[deg]" in run_json("run", "--inputs", "turn.csv")["notices"][0]
 
 
+def test_bench_reports_the_best_of_its_runs_of_a_moving_vehicle():
+    report = run_json("bench", "--vehicle", "truck", "--ticks", 3000, "--runs", 3)
+    assert (report["kind"], report["vehicle"], report["ticks"], len(report["runs_us"])) == ("bench", "truck", 3000, 3)
+    assert report["tick_us"] == min(report["runs_us"]) > 0 and report["final_speed_mps"] > 1
+    assert "whole number" in run("bench", "--runs", 1.5, status=2).stderr
+
+
 def test_inputs_steer_while_a_cycle_has_the_pedals():
     Path("steer.csv").write_text("time,driver.steering\n0,0\n5,0.5\n")
     report = run_json("run", "--cycle", "cycle.csv", "--inputs", "steer.csv", "--csv", "out.csv",

@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <iostream>
 
 namespace driveloop {
@@ -39,13 +40,13 @@ void explain_unknown_word(CLI::App& program) {
     if (flag) {
         known.clear();
         for (const CLI::Option* option : command->get_options()) {
-            known.push_back(option->get_name());
+            known.insert(known.end(), option->get_lnames().begin(), option->get_lnames().end());
         }
     }
     const std::string word = words.front().substr(0, words.front().find('='));
-    const auto nearest = nearest_name(word, known);
+    const auto nearest = nearest_name(word.substr(std::min(word.find_first_not_of('-'), word.size())), known);
     throw BadInput({typed}, (flag ? "there is no flag " : "there is no command ") + in_quotes(word),
-                   nearest ? "Did you mean " + *nearest + "? " + help : help);
+                   nearest ? (flag ? "Did you mean --" : "Did you mean ") + *nearest + "? " + help : help);
 }
 
 void parse(CLI::App& program, int argc, const char* const* argv) {

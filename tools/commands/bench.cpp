@@ -62,7 +62,11 @@ TimedRun time_run(const std::shared_ptr<const Model>& model, int ticks) {
 }
 
 int count_from(const std::string& text, const std::string& flag, double most) {
-    return static_cast<int>(parse_quantity(text, Quantity::number, {.low = 1, .high = most}, {flag}));
+    const double count = parse_quantity(text, Quantity::number, {.low = 1, .high = most}, {flag});
+    if (count != std::floor(count)) {
+        throw BadInput({flag}, text + " is not a whole number", "Leave out the fraction.");
+    }
+    return static_cast<int>(count);
 }
 
 ExitStatus bench(const Options& options) {

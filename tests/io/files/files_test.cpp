@@ -95,14 +95,16 @@ TEST_F(SignalFiles, BadInputsAreRefusedWithTheirLine) {
     EXPECT_THAT(refusal("time,driver.throttle\n0,0\n2,50\n1,0\n"),
                 says("f.csv:3:", "from 0 to 1", "[%]", "f.csv:4:", "backward"));
     EXPECT_THAT(refusal("time,driver.selector\n0,0.5\n"), says("f.csv:2:", "whole number"));
+    EXPECT_THAT(refusal("time,driver.selector\n0,1\n1,R\n"), says("f.csv:3:", "\"R\"", "whole number"));
     EXPECT_THAT(refusal("time,driver.throttle\n1700000000,0\n"), says("f.csv:2:", "start of the run"));
 }
 
 TEST(CycleFile, ReadsTheUsualHeaders) {
-    for (const char* text : {"cycSecs,cycMps,cycGrade,cycRoadType\n0,0,0,0\n2.5,22.352,0.05,0\n",
-                             "Test Time, secs\tTarget Speed, mph\tGrade, %\n10\t0\t0\n12.5\t50\t5\n",
-                             "t;v [km/h];slope [deg]\n0;0;0\n2,5;80,4672;2,862405226\n",
-                             "time_s,mph,grade\n0,0,0\n2.5,50,5%\n"}) {
+    for (const char* text :
+         {"cycSecs,cycMps,cycGrade,cycRoadType\n0,0,0,0\n2.5,22.352,0.05,0\n",
+          "Test Time, secs\tTarget Speed, mph\tGrade, %\n10\t0\t0\n12.5\t50\t5\n",
+          "t;v [km/h];slope [deg]\n0;0;0\n2,5;80,4672;2,862405226\n",
+          "<t>,<v>,<grad>\n0,0,0\n2.5,80.4672,5\n", "time_s,mph,grade\n0,0,0\n2.5,50,5%\n"}) {
         const SpeedTrace trace = read_cycle(csv(text));
         EXPECT_THAT(trace.time, ElementsAre(0, 2.5)) << text;
         EXPECT_THAT(trace.speed, ElementsAre(0, DoubleEq(22.352))) << text;
