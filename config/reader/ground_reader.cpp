@@ -18,6 +18,8 @@ constexpr auto layer_kinds = std::to_array<LayerKind>({
     {"hills", read_hills},
     {"slope", read_slope},
     {"side_slope", read_side_slope},
+    {"crg", read_crg},
+    {"rough", read_rough},
     {"step", read_step},
     {"ramp", read_ramp},
     {"bump", read_bump},

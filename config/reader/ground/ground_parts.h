@@ -21,6 +21,9 @@ Footprint read_footprint(const Section& area);
 /// kinds have.
 using LayerReader = PlacedLayer (*)(const Section& section);
 
+PlacedLayer read_crg(const Section& section);
+PlacedLayer read_rough(const Section& section);
+
 PlacedLayer read_bump(const Section& section);
 PlacedLayer read_ramp(const Section& section);
 PlacedLayer read_step(const Section& section);
