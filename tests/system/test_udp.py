@@ -67,6 +67,17 @@ def test_a_run_that_outlasts_its_cockpit_waits_for_the_next(start):
     assert (report["ended"], failures(report)) == ("signal", []) and report["simulated_time"] > 4
 
 
+def test_the_links_thread_runs_just_below_the_loop_where_the_system_allows(start):
+    simulator, port = start_simulator(start, "--set", "rig.timing.priority=20")
+    with connect(port) as link:
+        link.subscribe(["safety.fault"], rate=100)
+        arm(link)  # only the paced loop can arm, so it has made its request by now
+        threads = os.listdir(f"/proc/{simulator.process.pid}/task")
+        priorities = {os.sched_getparam(int(thread)).sched_priority for thread in threads}
+    refused = [request["name"] for request in report_of(simulator)["timing"]["refused"]]
+    assert priorities == ({0} if "priority" in refused else {0, 19, 20})
+
+
 def test_the_emulator_drives_in_real_time_and_the_run_replays_bit_for_bit(start):
     simulator, port = start_simulator(start, "--record", "drive.mcap")
     cockpit = run("emulate", "cockpit", "--to", port, "--inputs", write_launch(3, 0.2))
