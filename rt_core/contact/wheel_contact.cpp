@@ -11,6 +11,8 @@ struct ContactFrame {
     Vec3 from_hub;
     double deflection = 0; ///< m; negative in the air
     double friction = 0;
+    double camber = 0;             ///< rad
+    double rolling_resistance = 1; ///< the surface's factor on the tyre's own
 };
 
 /// The ground is taken as its tangent plane under the hub, and the contact is the point of the wheel's disc
@@ -26,10 +28,15 @@ ContactFrame find_contact(const UnitState& unit, const Corner& corner, double ra
     const double scale = 1 / upright;
     const Vec3 forward = scale * heading;
     const double reach = std::clamp(clearance * scale, 0.0, radius);
+    // The arcsine by its series: within 0.1 % up to 30°, which is past any tyre's data.
+    const double lean = dot(corner.spin_axis, normal);
+    const double camber = lean * (1 + square(lean) * (1.0 / 6 + square(lean) * (3.0 / 40)));
     return {{forward, cross(normal, forward), normal},
             reach * cross(corner.spin_axis, forward),
             radius * upright - clearance,
-            below.friction};
+            below.friction,
+            camber,
+            below.rolling_resistance};
 }
 
 } // namespace
@@ -68,8 +75,11 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
                frame.friction * friction_scale_,
                {rolling_speed - dot(over_ground, frame.axes[0]), -dot(over_ground, frame.axes[1])},
                rolling_speed,
-               dot(unit.angular_velocity, frame.axes[2]) + steer_rate};
+               dot(unit.angular_velocity, frame.axes[2]) + steer_rate,
+               frame.camber,
+               wheel % 2 == 1};
     response_ = tyre.respond(tyre_, motion_, h);
+    response_.moments.rolling_factor *= frame.rolling_resistance;
     if (load_ == 0) {
         return;
     }
@@ -95,7 +105,9 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
     axle.travel_spin[1][side] += coupling * rows_[0].travel[1];
     axle.spin_spin[side][side] -= coupling * rolling_radius_;
     axle.spin_impulse[side] -= h * force[0] * rolling_radius_;
-    add_scaled(equations.body_impulse, h * tyre_.aligning_torque, stacked({}, frame.axes[2]));
+    const Vec3 moment = tyre_.aligning_torque * frame.axes[2] + tyre_.overturning_torque * frame.axes[0];
+    add_scaled(equations.body_impulse, h, stacked({}, moment));
+    add_scaled(axle.travel_impulse, h * moment.x, corner.camber_by_travel);
 }
 
 void WheelContact::advance(const Tyre& tyre, std::size_t wheel, const SpeedChanges& changes,
@@ -109,6 +121,8 @@ void WheelContact::advance(const Tyre& tyre, std::size_t wheel, const SpeedChang
     tyre_.force.z = std::max(load_ - load_slope_ * gain(rows_[2]), 0.0);
     add_scaled(motion_.slip, 1, slip_change);
     motion_.rolling_speed += rolling_gain;
+    // The steps that settle the vehicle, with its friction scaled, are no part of the run.
+    steps_out_of_range_ += as_number(response_.moments.out_of_range && friction_scale_ == 1);
 }
 
 } // namespace driveloop

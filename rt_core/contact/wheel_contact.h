@@ -22,6 +22,8 @@ public:
     [[nodiscard]] const RimMotion& motion() const noexcept { return motion_; }
     [[nodiscard]] double rolling_radius() const noexcept { return rolling_radius_; } ///< m
     [[nodiscard]] double deflection() const noexcept { return deflection_; }         ///< m, vertical
+    /// How often the tyre has been outside what its data are valid for.
+    [[nodiscard]] double steps_out_of_range() const noexcept { return steps_out_of_range_; }
 
 private:
     /// How the contact point's speed in one direction follows from the body's and the axle's speeds.
@@ -39,6 +41,7 @@ private:
     double rolling_radius_ = 0;
     double deflection_ = 0;
     double friction_scale_ = 1;
+    double steps_out_of_range_ = 0;
 };
 
 } // namespace driveloop

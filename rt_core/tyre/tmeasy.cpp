@@ -5,11 +5,6 @@
 namespace driveloop {
 namespace {
 
-/// Rubber loses grip with its sliding speed. On a wheel that is locked or nearly so, slip is measured against
-/// this many m/s for that purpose; otherwise all the grip would go at the first creep, and the tyre would
-/// judder.
-constexpr double skid_speed = 4;
-
 double at_load(const std::array<double, 2>& pair, double overload) noexcept {
     return blend(pair[0], pair[1], overload);
 }
@@ -41,8 +36,9 @@ TreadGrip Tmeasy::grip(const TreadMotion& motion) const noexcept {
     const double over = overload(motion.load);
     const double stiffness_x = at_load(x.stiffness, over);
     const double stiffness_y = at_load(y.stiffness, over);
+    const double camber_slip = -camber_as_slip_ * motion.camber * std::abs(motion.rolling_speed);
     const double x2 = square(stiffness_x * motion.slip_x) + 1e-60;
-    const double sum2 = x2 + square(stiffness_y * motion.slip_y);
+    const double sum2 = x2 + square(stiffness_y * (motion.slip_y + camber_slip));
     const double per_speed = 1 / (std::abs(motion.rolling_speed) + least_rolling_speed);
     const double slip_speed = std::sqrt(sum2);
     const double slip = slip_speed * per_speed;
@@ -73,7 +69,8 @@ TreadGrip Tmeasy::grip(const TreadMotion& motion) const noexcept {
         secant = blend(peak, force(&SlipCurve::sliding), fall) / slip;
     }
     const double rate = motion.load * secant * per_speed;
-    return {rate * stiffness_x, rate * stiffness_y, trail};
+    return {
+        {rate * stiffness_x, rate * stiffness_y}, {0, rate * stiffness_y * camber_slip}, {.trail = trail}};
 }
 
 } // namespace driveloop

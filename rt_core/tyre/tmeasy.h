@@ -22,7 +22,8 @@ struct TmeasySettings {
     double nominal_load = 0; ///< N
     SlipCurve longitudinal;
     SlipCurve lateral;
-    double trail = 0; ///< m, pneumatic, at the nominal load and small slip
+    double trail = 0;            ///< m, pneumatic, at the nominal load and small slip
+    double camber_stiffness = 0; ///< side force per unit load and rad, at the nominal load
 };
 
 /// A steady-state tyre after Rill's TMeasy: one curve over combined slip, whose shape turns with its
@@ -30,7 +31,8 @@ struct TmeasySettings {
 class Tmeasy {
 public:
     explicit Tmeasy(const TmeasySettings& settings)
-        : settings_(settings), inverse_nominal_load_(1 / settings.nominal_load) {}
+        : settings_(settings), inverse_nominal_load_(1 / settings.nominal_load),
+          camber_as_slip_(settings.camber_stiffness / settings.lateral.stiffness[0]) {}
 
     [[nodiscard]] PeakForces peak(double load, double friction) const noexcept;
     [[nodiscard]] TreadGrip grip(const TreadMotion& motion) const noexcept;
@@ -42,6 +44,7 @@ private:
 
     TmeasySettings settings_;
     double inverse_nominal_load_;
+    double camber_as_slip_; ///< the side slip that has the effect of 1 rad of camber
 };
 
 } // namespace driveloop

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "rt_core/multibody/step_equations.h"
+#include "rt_core/tyre/linear_tread.h"
+#include "rt_core/tyre/magic_tread.h"
 #include "rt_core/tyre/tmeasy.h"
 
 #include <variant>
@@ -15,8 +17,13 @@ struct TyreSettings {
     Vec3 stiffness;
     Vec3 damping;
     double rolling_resistance = 0; ///< force over load
-    std::variant<TmeasySettings> tread;
+    std::variant<TmeasySettings, LinearTreadSettings, MagicTreadSettings> tread;
 };
+
+/// N, whatever the model.
+double nominal_load(const TyreSettings& tyre);
+/// Tyres side by side share one spin, so they act as one that is that many times as strong and as heavy.
+TyreSettings side_by_side(TyreSettings tyre, double count);
 
 /// The tread band moves out less than the hub moves down: the tyre rolls on its radius less a third of
 /// its deflection.
@@ -26,11 +33,13 @@ constexpr double rolling_radius(double radius, double deflection) noexcept {
 
 /// In the contact frame.
 struct TyreState {
-    Vec2 deflection{};          ///< m that the tread is drawn from the rim
-    Vec2 tread_slip{};          ///< m/s of the ground under the tread
-    double twist = 0;           ///< the bore torque over its limit, −1 to 1
-    Vec3 force;                 ///< N, of the ground on the tyre
-    double aligning_torque = 0; ///< N·m about the ground's normal
+    Vec2 deflection{};             ///< m that the tread is drawn from the rim
+    Vec2 tread_slip{};             ///< m/s of the ground under the tread
+    double twist = 0;              ///< the bore torque over its limit, −1 to 1
+    Vec3 force;                    ///< N, of the ground on the tyre
+    double aligning_torque = 0;    ///< N·m about the ground's normal
+    double overturning_torque = 0; ///< N·m about the heading
+    double rolling_factor = 1;     ///< the rolling resistance coefficient over its nominal value
 };
 
 /// How the rim moves over the ground, in the contact frame.
@@ -40,6 +49,8 @@ struct RimMotion {
     Vec2 slip{};              ///< m/s of the ground under the rim
     double rolling_speed = 0; ///< m/s
     double bore_rate = 0;     ///< rad/s about the ground's normal
+    double camber = 0;        ///< rad from the ground's normal, top to the right positive
+    bool on_right = false;    ///< the side of the vehicle
 };
 
 /// The force over one step, as a straight line in the rim's slip at the step's end.
@@ -47,7 +58,7 @@ struct TyreResponse {
     Vec2 force{}; ///< N, if the slip stays as it is
     Vec2 slope{}; ///< N·s/m
     Vec2 slip{};  ///< m/s, as it is
-    double trail = 0;
+    TreadMoments moments;
 };
 
 /// A carcass spring and damper in series with the tread's grip: a spring at rest, and a relaxation length
@@ -63,16 +74,19 @@ public:
                  const Vec2& slip_change, double step) const noexcept;
 
     [[nodiscard]] const TyreSettings& settings() const noexcept { return settings_; }
-    [[nodiscard]] double cornering_stiffness(double load) const noexcept {
-        return tread_.cornering_stiffness(load);
-    }
-    [[nodiscard]] PeakForces peak(double load, double friction) const noexcept {
-        return tread_.peak(load, friction);
-    }
+    /// N/rad at small slip.
+    [[nodiscard]] double cornering_stiffness(double load) const noexcept;
+    [[nodiscard]] PeakForces peak(double load, double friction) const noexcept;
+    /// The forces once the deflections have settled, on ground of the given friction.
+    [[nodiscard]] TyreForces steady_state(const TyrePoint& point, double friction) const noexcept;
 
 private:
+    template <typename Tread>
+    [[nodiscard]] TyreResponse respond(const Tread& tread, const TyreState& state, const RimMotion& motion,
+                                       double step) const noexcept;
+
     TyreSettings settings_;
-    Tmeasy tread_;
+    std::variant<Tmeasy, LinearTread, MagicTread> tread_;
     Vec2 stiffness_;
     Vec2 damping_;
     double inverse_contact_length_; ///< 1/m, at the nominal load

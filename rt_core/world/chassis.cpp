@@ -38,8 +38,8 @@ void Chassis::steer(ChassisState& state, double rim_angle, double rim_rate) cons
 
 double Chassis::rolling_torque(const ChassisState& state, std::size_t wheel) const noexcept {
     const WheelContact& contact = state.contacts[wheel];
-    return tyres_[wheel / 2].settings().rolling_resistance * contact.tyre().force.z *
-           contact.rolling_radius();
+    return tyres_[wheel / 2].settings().rolling_resistance * contact.tyre().rolling_factor *
+           contact.tyre().force.z * contact.rolling_radius();
 }
 
 void Chassis::add_forces(ChassisState& state, const Environment& environment, TimeStep step,

@@ -68,7 +68,7 @@ private:
     std::vector<SteeringArm> arms_;
     OutputGroup<18> body_outputs_;
     OutputGroup<2> steering_outputs_;
-    std::vector<OutputGroup<9>> wheel_outputs_;
+    std::vector<OutputGroup<10>> wheel_outputs_;
 };
 
 } // namespace driveloop

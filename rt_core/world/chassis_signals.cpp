@@ -41,7 +41,9 @@ void Chassis::declare_outputs(SignalTable& table) {
               {"slip_angle", "rad", "the contact's path to the left of the wheel's heading"},
               {"steer", "rad", "steer angle without toe, left positive"},
               {"travel", "m", "spring compression from the unladen length"},
-              {"sinkage", "m", "depth below the undisturbed ground; 0 on hard ground"}}});
+              {"sinkage", "m", "depth below the undisturbed ground; 0 on hard ground"},
+              {"out_of_range", "1",
+               "steps so far in which the tyre was outside the ranges of its .tir file"}}});
     }
 }
 
@@ -63,7 +65,8 @@ void Chassis::publish(const ChassisState& state, const BodyMotion& motion,
         const double forward = at_least_crawl(rim.rolling_speed - rim.slip[0]);
         wheel_outputs_[w].write(signals, unit.spins[w], force.z, force.x, force.y, rim.slip[0] / forward,
                                 math::atan2(-rim.slip[1], forward), state.steer_angles[w],
-                                unit_.axles()[w / 2].travel(unit.axles[w / 2], w % 2), 0);
+                                unit_.axles()[w / 2].travel(unit.axles[w / 2], w % 2), 0,
+                                state.contacts[w].steps_out_of_range());
     }
 }
 

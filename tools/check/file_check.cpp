@@ -9,6 +9,7 @@
 #include "rt_core/world/model.h"
 #include "rt_core/world/simulation.h"
 #include "tools/check/csv_check.h"
+#include "tools/tyre/tyre_rig.h"
 
 #include <fmt/core.h>
 
@@ -124,6 +125,11 @@ void examine(FileCheck& check, const SetupRequest& setup) {
         return;
     }
     const TextFile file = kind ? TextFile() : read_text_file(check.name, csv_size_limit);
+    if (!kind && is_tir(file)) {
+        check.kind = "tyre";
+        check.summary = TyreRig(check.name, read_tir(file)).summary();
+        return;
+    }
     if (kind || is_toml(file)) {
         const FileKind settled = kind ? *kind : kind_of_file(check.name);
         check.kind = to_string(settled);

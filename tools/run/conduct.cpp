@@ -37,6 +37,11 @@ void judge(RunReport& report, const TimingLimits& limits) {
             report.invalid.push_back(port.trouble);
         }
     }
+    if (report.drive.tyres_out_of_range > 0) {
+        report.notices.push_back(fmt::format("a tyre was outside the valid ranges of its .tir file in {} "
+                                             "steps; wheel.*.out_of_range shows which and when",
+                                             report.drive.tyres_out_of_range));
+    }
     if (!report.drive.ever_armed) {
         report.notices.emplace_back("no cockpit armed, so the vehicle was never driven");
     }

@@ -16,6 +16,11 @@ DriveLog::DriveLog(const SignalTable& table)
       throttle_(table.id("driver.throttle")), selector_(table.id("driver.selector")),
       steering_(table.id("driver.steering")), lock_(table.id("steering.lock")) {
     summary_.faults.reserve(most_listed_faults);
+    for (const std::string& name : table.names()) {
+        if (name.ends_with(".out_of_range")) {
+            tyre_counters_.push_back(table.id(name));
+        }
+    }
 }
 
 void DriveLog::write(const Tick& tick) noexcept {
@@ -27,6 +32,10 @@ void DriveLog::write(const Tick& tick) noexcept {
     summary_.ever_in_gear = summary_.ever_in_gear || std::abs(tick.signals[selector_]) == 1;
     summary_.steered_far_past_lock =
         summary_.steered_far_past_lock || std::abs(tick.signals[steering_]) > 2 * tick.signals[lock_];
+    for (const SignalId counter : tyre_counters_) {
+        summary_.tyres_out_of_range =
+            std::max(summary_.tyres_out_of_range, static_cast<std::uint64_t>(tick.signals[counter]));
+    }
 
     const auto fault = static_cast<Fault>(tick.signals[fault_]);
     summary_.ever_armed = summary_.ever_armed || fault == Fault::none;

@@ -21,6 +21,7 @@ struct DriveSummary {
     double final_speed = 0; ///< m/s
     double top_speed = 0;   ///< m/s
     std::uint64_t solver_capped = 0;
+    std::uint64_t tyres_out_of_range = 0; ///< steps, of the wheel with the most
     bool ever_armed = false;
     bool ever_throttled = false;
     bool ever_in_gear = false; ///< the selector was in drive or reverse
@@ -41,6 +42,7 @@ private:
     void note_change(Fault fault, double time) noexcept;
 
     SignalId distance_, speed_, capped_, fault_, throttle_, selector_, steering_, lock_;
+    std::vector<SignalId> tyre_counters_;
     Fault latched_ = Fault::none;
     DriveSummary summary_;
 };
