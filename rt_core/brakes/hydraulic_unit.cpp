@@ -5,17 +5,35 @@ namespace {
 
 constexpr double rated_drop = 100 * bar;
 constexpr double accumulator_pressure = 2 * bar; // of its spring, when full
-constexpr double accumulator_emptying = 0.4;     // s for the pump
+constexpr double evacuation_time = 1;            // s
+constexpr double vacuum_per_stroke = 0.7;
+constexpr double accumulator_emptying = 0.4; // s for the pump
 
 } // namespace
 
-HydraulicUnit::HydraulicUnit(const HydraulicSettings& settings, std::vector<std::size_t> circuits,
-                             double relief, double step)
-    : settings_(settings), circuits_(std::move(circuits)), relief_(relief), step_(step),
-      armature_(settings.valve_lag, step) {
-    for (const std::size_t circuit : circuits_) {
-        accumulator_size_[circuit] += relief;
+HydraulicUnit::HydraulicUnit(const HydraulicSettings& settings, std::size_t wheels, double relief,
+                             double step, SignalTable& table)
+    : settings_(settings), relief_(relief), step_(step), armature_(settings.valve_lag, step),
+      evacuation_(evacuation_time, step), foot_share_(1 / settings.boost),
+      per_full_force_(1 / blend(settings.run_out, 1, foot_share_)),
+      outputs_(table, "brakes.",
+               {{"booster_vacuum", "1", "the share of its vacuum that the booster has left"},
+                {"front_accumulator", "1", "how full the front circuit's accumulator is, 0 to 1"},
+                {"rear_accumulator", "1", "how full the rear circuit's accumulator is, 0 to 1"}}) {
+    for (std::size_t w = 0; w < wheels; ++w) {
+        accumulator_size_[circuit_of(w)] += relief;
     }
+}
+
+/// Each stroke lets air into the booster, and only a running engine takes it out again.
+double HydraulicUnit::boost(HydraulicState& state, double pedal, bool engine_running) const noexcept {
+    if (engine_running) {
+        evacuation_.follow(state.vacuum, 1);
+    } else {
+        state.vacuum *= 1 - vacuum_per_stroke * std::max(state.pedal - pedal, 0.0);
+    }
+    state.pedal = pedal;
+    return blend(std::min(pedal, state.vacuum * settings_.run_out), pedal, foot_share_) * per_full_force_;
 }
 
 /// The pressure that an orifice passes in one step. Its flow goes with the root of the drop across it.
@@ -39,7 +57,11 @@ void HydraulicUnit::update(HydraulicState& state, const BrakeValves& commands,
         WheelValves& valves = state.valves[w];
         armature_.follow(valves.inlet, commands.wheels[w].inlet);
         armature_.follow(valves.outlet, commands.wheels[w].outlet);
-        const std::size_t c = circuits_[w];
+        const std::size_t c = circuit_of(w);
+        if (commands.circuits[c].isolation > 0) {
+            state.pumped[c] =
+                std::max({state.pumped[c], supplies[w], pressures[w]}); // the closed valve traps it
+        }
         const double line = std::max(supplies[w], state.pumped[c]);
         double& pressure = pressures[w];
         pressure += flow((1 - valves.inlet) * settings_.build_rate, line - pressure);

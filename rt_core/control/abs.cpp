@@ -23,16 +23,15 @@ struct WheelView {
     bool running_away = false;
 };
 
-WheelView view_wheel(std::size_t w, double extra_slip, const EcuCalibration& calibration,
-                     const Sensors& sensors, const SpeedEstimate& estimate) noexcept {
+WheelView view_wheel(std::size_t w, double pushing, double extra_slip, const EcuCalibration& calibration,
+                     const SpeedEstimate& estimate) noexcept {
     const WheelCalibration& wheel = calibration.wheels[w];
     const SpeedEstimate::Wheel& seen = estimate.wheels[w];
     const double per_torque = 1 / wheel.brake_gain;
     const double speed = std::max(estimate.speed, least_speed);
-    WheelView view{
-        (estimate.speed - seen.speed) / speed, seen.acceleration - estimate.acceleration,
-        std::max(sensors.pressures[w] + wheel.inertia / wheel.radius * seen.acceleration * per_torque, 0.0),
-        wheel.load * wheel.radius * per_torque};
+    WheelView view{(estimate.speed - seen.speed) / speed, seen.acceleration - estimate.acceleration,
+                   std::max(pushing + wheel.inertia / wheel.radius * seen.acceleration * per_torque, 0.0),
+                   wheel.load * wheel.radius * per_torque};
     // A tyre peaks at more slip on a grippier road. At a crawl, the estimate's own error counts for more.
     const double friction = std::min(view.road_pressure / view.load_pressure, 1.0);
     const double slip_limit = 0.03 + 0.11 * friction + 0.12 / speed + extra_slip;
@@ -107,30 +106,39 @@ double ceiling_beside(AbsWheel& wheel, const AbsWheel& other, const WheelCalibra
 void update_abs(AbsState& state, const AbsSettings& settings, const EcuCalibration& calibration,
                 const Sensors& sensors, const SpeedEstimate& estimate,
                 std::vector<PressureDemand>& demands) noexcept {
+    const double play = calibration.brake_hysteresis / 2;
     state.active = false;
     for (std::size_t w = 0; w < demands.size(); ++w) {
         AbsWheel& wheel = state.wheels[w];
+        const double pushing =
+            move_towards(sensors.pressures[w] - calibration.brake_threshold, wheel.pushing, play);
         // Even with ABS off, a wheel that another assist brakes is kept from locking.
         const double wanted = std::max(settings.enabled ? sensors.supplies[w] : 0, demands[w].floor);
         if (wanted <= 0 || estimate.speed < least_speed || calibration.wheels[w].brake_gain <= 0) {
-            wheel = {};
+            wheel = {.pushing = pushing};
             continue;
         }
+        wheel.pushing = pushing;
         // A front wheel braked against a spin does most good deep in slip, where its side force is gone too.
         const double extra_slip =
             calibration.wheels[w].steered && demands[w].floor > 0 ? stabilising_slip : 0;
-        cycle(wheel, view_wheel(w, extra_slip, calibration, sensors, estimate), sensors.pressures[w],
+        cycle(wheel, view_wheel(w, wheel.pushing, extra_slip, calibration, estimate), wheel.pushing,
               calibration.period);
-        if (wheel.phase == Phase::building && wheel.ceiling > wanted) {
-            wheel = {};
+        if (wheel.phase == Phase::building && wheel.ceiling + calibration.brake_threshold + play > wanted) {
+            wheel = {.pushing = pushing};
         }
     }
     for (std::size_t w = 0; w < demands.size(); ++w) {
         AbsWheel& wheel = state.wheels[w];
         const double ceiling =
             ceiling_beside(wheel, state.wheels[w ^ 1U], calibration.wheels[w], settings, calibration.period);
+        // The linings move only once the pressure has crossed the hysteresis.
+        const auto pressure_for = [&](double pushing) {
+            return calibration.brake_threshold + pushing + limited(4 * (pushing - wheel.pushing), play);
+        };
         // Stability control wants its wheel braked harder than the other.
-        const double allowed = std::max(ceiling, std::min(demands[w].floor, wheel.ceiling));
+        const double allowed =
+            std::max(pressure_for(ceiling), std::min(demands[w].floor, pressure_for(wheel.ceiling)));
         demands[w].ceiling = settings.enabled ? allowed : std::max(allowed, sensors.supplies[w]);
         state.active = state.active || (settings.enabled && demands[w].ceiling < sensors.supplies[w]);
     }

@@ -15,10 +15,12 @@ struct AbsSettings {
     double yaw_build_up_time = 2;
 };
 
+/// Pressures here are those that push the linings: above the threshold, and after hysteresis.
 struct AbsWheel {
     enum class Phase : std::uint8_t { watching, releasing, recovering, building };
 
     Phase phase = Phase::watching;
+    double pushing = 0;         ///< Pa
     double ceiling = unlimited; ///< Pa
     double grip = 0;            ///< Pa that would balance the greatest road torque of this cycle
     double time = 0;            ///< s in this phase

@@ -21,8 +21,8 @@ void brake_for(double moment, std::size_t axle, const EcuCalibration& calibratio
     const std::size_t w = 2 * axle + (moment > 0 ? 0 : 1);
     const WheelCalibration& wheel = calibration.wheels[w];
     if (wheel.brake_gain > 0) {
-        const double pressure =
-            sensors.supplies[w] + std::abs(moment / wheel.left) * wheel.radius / wheel.brake_gain;
+        const double pressure = std::max(sensors.supplies[w], calibration.brake_threshold) +
+                                std::abs(moment / wheel.left) * wheel.radius / wheel.brake_gain;
         demands[w].floor = std::max(demands[w].floor, pressure);
     }
 }

@@ -1,13 +1,12 @@
 #include "rt_core/control/pressure_demand.h"
 
-#include "rt_core/brakes/brakes.h"
-
 namespace driveloop {
 
 void drive_valves(const std::vector<PressureDemand>& demands, const EcuCalibration& calibration,
                   const Sensors& sensors, BrakeValves& valves) noexcept {
     // Each valve opens enough to close its error in this time, which leaves room for the valve's own lag.
-    const double settling = 0.004 + 2 * calibration.period;
+    const ValveRates& rates = calibration.valves;
+    const double settling = 1.5 * rates.lag + 2 * calibration.period;
     valves.circuits = {};
     valves.pump = false;
     for (std::size_t w = 0; w < demands.size(); ++w) {
@@ -23,8 +22,10 @@ void drive_valves(const std::vector<PressureDemand>& demands, const EcuCalibrati
         }
         const double error =
             std::min(std::max(demand.floor, sensors.supplies[w]), demand.ceiling) - sensors.pressures[w];
-        valves.wheels[w] = {1 - clamp01(error / (calibration.build_rate * settling)),
-                            clamp01(-error / (calibration.release_rate * settling))};
+        valves.wheels[w] = {
+            1 - clamp01(error / (rates.build * settling)),
+            clamp01(-error /
+                    ((rates.release + rates.release_per_pressure * sensors.pressures[w]) * settling))};
         valves.pump = true;
     }
 }

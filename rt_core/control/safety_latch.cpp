@@ -19,8 +19,7 @@ SafetyLatch::SafetyLatch(const DriverSignals& driver, double step, SignalTable& 
       trip_(table.add_input({"safety.trip", "1",
                              "code of a fault that a device or link reports now; 0 for none", whole_number, 0,
                              static_cast<double>(last_fault)})),
-      arm_(table.add_input({"safety.arm", "1", "going from 0 to 1 with the throttle released clears a fault",
-                            whole_number, 0, 1})),
+      arm_(add_switch(table, "safety.arm", "going from 0 to 1 with the throttle released clears a fault")),
       outputs_(
           table, "",
           {{"safety.fault", "1", "code of the latched fault; 0 while driving", whole_number},
@@ -55,7 +54,7 @@ void SafetyLatch::apply_inputs(SafetyState& state, const SignalTable& table, std
     const DriverInputs before = driver_.read(signals);
     for (const SignalId id : table.inputs()) {
         const SignalInfo& signal = table[id];
-        if (std::isfinite(inputs[id])) {
+        if (inputs[id] != signals[id] && std::isfinite(inputs[id])) {
             const double value = std::clamp(inputs[id], signal.low, signal.high);
             signals[id] = signal.whole ? static_cast<int>(value + std::copysign(0.5, value)) : value;
         }
@@ -68,6 +67,7 @@ void SafetyLatch::apply_inputs(SafetyState& state, const SignalTable& table, std
         signals[driver_.brake] =
             move_towards(before.brake, std::max(before.brake, stopping_pedal), pedal_step);
         signals[driver_.steering] = before.steering;
+        signals[driver_.starter] = 0;
     } else if (state.authority < 1) {
         // The rim may have been turned meanwhile: the road wheels catch it up, and do not jump.
         const double catching_up = std::min(step_ / (0.1 * (1 - state.authority)), 1.0);

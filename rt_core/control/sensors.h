@@ -15,10 +15,19 @@ struct Sensors {
     Vec3 specific_force;              ///< m/s², body frame: an accelerometer also feels gravity
     double yaw_rate = 0;              ///< rad/s
     double rim_angle = 0;             ///< rad
-    double engine_demand = 0;         ///< N·m that the engine's controller reports for the pedal
-    double engine_torque = 0;         ///< N·m that it reports as delivered
-    double output_speed = 0;          ///< rad/s of the gearbox's output shaft
     bool parking_brake = false;
+
+    // As the engine's and the gearbox's controllers report them.
+    double engine_speed = 0;   ///< rad/s
+    double engine_demand = 0;  ///< N·m for the pedal
+    double engine_torque = 0;  ///< N·m delivered
+    double engine_braking = 0; ///< N·m of engine brake or regeneration
+    double input_speed = 0;    ///< rad/s of the gearbox
+    double output_speed = 0;   ///< rad/s
+    double drive_torque = 0;   ///< N·m into the first differential, driving forward positive
+    double range = 1;          ///< the transfer case's reduction
+    double gear_ratio = 0;     ///< of the gear that is engaged: negative in reverse, 0 in neutral
+    bool gear_engaged = true;
 };
 
 struct WheelCalibration {
@@ -28,9 +37,17 @@ struct WheelCalibration {
     double inertia = 0;      ///< kg·m²
     double load = 0;         ///< N, at rest
     double brake_gain = 0;   ///< N·m/Pa
-    double drive_weight = 0; ///< the wheel's torque over the gearbox's output torque
+    double drive_weight = 0; ///< the wheel's torque over the first differential's
     bool steered = false;
     SteeringArm arm;
+};
+
+/// How fast the valves move a wheel's pressure p: each rate is the first figure in Pa/s plus the second × p.
+struct ValveRates {
+    double build = 0;
+    double release = 0;
+    double release_per_pressure = 0;
+    double lag = 0; ///< s
 };
 
 /// What the controllers were told of the vehicle when they were fitted to it.
@@ -47,8 +64,24 @@ struct EcuCalibration {
     double wheelbase = 0;     ///< m
     double understeer = 0;    ///< rad per m/s²
     double roll_gradient = 0; ///< rad per m/s²
-    double build_rate = 0;    ///< Pa/s through an open inlet valve
-    double release_rate = 0;  ///< Pa/s through an open outlet valve
+
+    ValveRates valves;
+    double full_pressure = 0;    ///< Pa
+    double brake_threshold = 0;  ///< Pa at which a brake starts to bite
+    double brake_hysteresis = 0; ///< Pa
+    double brake_force = 0;      ///< N at the ground for each Pa at every wheel
+
+    double final_gearing = 0;  ///< rad/s into the first differential for each m/s; also N for each N·m
+    double engine_inertia = 0; ///< kg·m²
+    double engine_torque = 0;  ///< N·m, the greatest
+    double engine_lag = 0;     ///< s
+    double idle_speed = 0;     ///< rad/s
+    double governed_speed = 0; ///< rad/s
 };
+
+/// N at the ground for each N·m of the engine, in the gear that is engaged.
+inline double gearing(const EcuCalibration& calibration, const Sensors& sensors) noexcept {
+    return std::abs(sensors.gear_ratio) * sensors.range * calibration.final_gearing;
+}
 
 } // namespace driveloop

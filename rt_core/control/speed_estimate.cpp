@@ -58,18 +58,21 @@ Evidence weigh_wheels(const SpeedEstimate& estimate, double foreseen, const EcuC
         if (std::abs(speed - foreseen) < std::abs(evidence.nearest - foreseen)) {
             evidence.nearest = speed;
         }
-        const bool braked = sensors.pressures[w] * wheel.brake_gain > lightly * wheel.load * wheel.radius;
-        const bool driven = wheel.drive_weight != 0;
+        const bool braked = (sensors.pressures[w] - calibration.brake_threshold) * wheel.brake_gain >
+                            lightly * wheel.load * wheel.radius;
+        const double drive = estimate.direction * sensors.drive_torque * wheel.drive_weight;
+        const bool driven = std::abs(drive) > lightly * wheel.load * wheel.radius;
         const bool rolling =
             !braked && !sensors.parking_brake && std::abs(acceleration - estimate.acceleration) < 1.5;
-        if (!driven || (braked && sensors.engine_torque <= 0)) {
+        // A wheel that has been spinning may still be fast, though its torque is gone.
+        if (wheel.drive_weight == 0 || (drive <= 0 && (braked || rolling))) {
             evidence.least = std::max(evidence.least, speed);
         }
         if (rolling && !driven) {
             evidence.free_sum = {evidence.free_sum.speed + speed,
                                  evidence.free_sum.acceleration + acceleration};
             ++evidence.free_count;
-        } else if (rolling && sensors.engine_torque > 0) {
+        } else if (rolling && drive > 0) {
             evidence.most = std::min(evidence.most, speed);
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rt_core/control/driver_inputs.h"
 #include "rt_core/world/simulation.h"
 
 namespace driveloop {
@@ -23,12 +24,17 @@ public:
     void rest() noexcept { resistance_ = 0; }
 
 private:
+    [[nodiscard]] double pedal_for(double DriverInputs::* pedal, double demand) const noexcept;
+
     const Model* model_;
     SignalId gear_;
     SignalId engine_speed_;
     SignalId acceleration_;
-    double braking_ = 0;    ///< m/s² at full pedal
-    double resistance_ = 0; ///< m/s² that must be asked for on top of what is wanted
+    SignalId shifting_;
+    SignalId drive_torque_;
+    double idle_travel_ = 0; ///< of the brake pedal, before the brakes bite
+    double braking_ = 0;     ///< m/s² at full pedal
+    double resistance_ = 0;  ///< m/s² that must be asked for on top of what is wanted
 };
 
 } // namespace driveloop

@@ -22,7 +22,7 @@ WheelShares wheel_shares(const std::vector<DifferentialSettings>& tree, std::siz
             const double weight = branch.weight * differential.ratio *
                                   (side == 0 ? differential.split : 1 - differential.split);
             if (differential.axle) {
-                shares.weights[2 * *differential.axle + side] = weight;
+                shares.weights[2 * *differential.axle + side] = weight * differential.hub_ratio;
                 shares.efficiencies[2 * *differential.axle + side] = efficiency;
             } else {
                 pending.push_back({differential.outputs[side], weight, efficiency});
@@ -30,6 +30,21 @@ WheelShares wheel_shares(const std::vector<DifferentialSettings>& tree, std::siz
         }
     }
     return shares;
+}
+
+std::vector<double> slip_weights(const std::vector<DifferentialSettings>& tree, std::size_t node,
+                                 std::size_t wheels) {
+    const DifferentialSettings& differential = tree[node];
+    std::vector<double> weights(wheels);
+    if (differential.axle) {
+        weights[2 * *differential.axle] = differential.hub_ratio;
+        weights[2 * *differential.axle + 1] = -differential.hub_ratio;
+    } else {
+        std::ranges::transform(wheel_shares(tree, differential.outputs[0], wheels).weights,
+                               wheel_shares(tree, differential.outputs[1], wheels).weights, weights.begin(),
+                               std::minus{});
+    }
+    return weights;
 }
 
 double overall_ratio(const WheelShares& shares) {

@@ -1,30 +1,32 @@
 #pragma once
 
 #include "rt_core/driveline/converter.h"
-#include "rt_core/driveline/differential.h"
+#include "rt_core/driveline/dry_clutch.h"
 #include "rt_core/driveline/engine.h"
+#include "rt_core/driveline/final_drive.h"
 #include "rt_core/driveline/gearbox.h"
 #include "rt_core/driveline/retarder.h"
+#include "rt_core/multibody/energy_flows.h"
 
 namespace driveloop {
 
+/// With neither a converter nor a clutch, the engine is fixed to the gearbox, as a motor is.
 struct DrivelineSettings {
     EngineSettings engine;
-    ConverterSettings converter;
+    std::optional<ConverterSettings> converter;
+    std::optional<ClutchSettings> clutch;
     GearboxSettings gearbox;
     RetarderSettings retarder;
-    std::vector<DifferentialSettings> differentials;
-    std::size_t first_differential = 0; ///< the one that the gearbox drives
+    FinalDriveSettings final_drive;
 };
 
 /// What the driver and the controllers ask of the driveline.
 struct DrivelineCommands {
-    double throttle = 0;
-    double torque_limit = unlimited; ///< N·m
+    EngineCommands engine;
     double retarder = 0;
-    bool retarder_cut = false;
     int gear = 0;
     bool lock_up = false;
+    double clutch = 0; ///< 0 to 1 engaged
     bool park = false;
 };
 
@@ -33,8 +35,11 @@ struct DrivelineState {
     EngineState engine;
     ConverterTorques converter;
     double lock_up = 0; ///< 0 to 1 of the clutch's capacity
+    ClutchState clutch;
     GearboxState gearbox;
     RetarderState retarder;
+    double retarder_damping = 0; ///< N·m·s/rad over this step
+    FinalDriveState final_drive;
 };
 
 /// Everything from the engine to the wheels' hubs.
@@ -42,34 +47,52 @@ class Driveline {
 public:
     Driveline(const DrivelineSettings& settings, std::size_t wheels, double step, SignalTable& table);
 
-    /// The rows that add_forces() will fill. They refer to this object.
-    [[nodiscard]] std::vector<DriveRow> rows() const;
-    /// Puts the commanded gear in, and every shaft at a steady speed for these wheel spins.
-    void start(DrivelineState& state, const DrivelineCommands& commands,
+    /// Adds its rows to the equations, which then refer to this object, and turns the output shaft with the
+    /// wheels.
+    [[nodiscard]] DrivelineState connect(std::span<const double> signals, StepEquations& equations) const;
+    /// Puts the commanded gear in, and the other shafts at steady speeds.
+    void start(DrivelineState& state, const DrivelineCommands& commands, std::span<const double> signals,
                StepEquations& equations) const noexcept;
-    /// Sets the shafts' equations and the rows, and adds gear losses to the wheels' friction.
-    void add_forces(DrivelineState& state, const DrivelineCommands& commands,
+    /// Sets the shafts' equations and the rows. The gear losses are left in the state, for the wheels'
+    /// friction.
+    void add_forces(DrivelineState& state, const DrivelineCommands& commands, std::span<const double> signals,
                     StepEquations& equations) const noexcept;
+    void advance(DrivelineState& state, const StepEquations& equations, const SpeedChanges& changes,
+                 EnergyFlows& energy) const noexcept;
     void publish(const DrivelineState& state, const StepEquations& equations,
                  std::span<double> signals) const noexcept;
 
+    /// J in the turning shafts.
+    [[nodiscard]] double kinetic_energy(const DrivelineState& state) const noexcept;
+    /// N·m at the gearbox's output in the last step.
+    [[nodiscard]] static double output_torque(const StepEquations& equations) noexcept {
+        return FinalDrive::torque(std::span(equations.rows).subspan(final_drive_rows));
+    }
+    /// 0 to 1 engaged at this pedal travel.
+    [[nodiscard]] double clutch_at(double pedal) const noexcept {
+        return clutch_ ? clutch_engagement(clutch_->settings(), pedal) : 1;
+    }
     [[nodiscard]] const Engine& engine() const noexcept { return engine_; }
     [[nodiscard]] const GearboxSettings& gearbox() const noexcept { return gearbox_.settings(); }
-    [[nodiscard]] const WheelShares& final_drive() const noexcept { return final_drive_; }
+    [[nodiscard]] const WheelShares& final_drive() const noexcept { return final_drive_.shares(); }
 
 private:
-    enum RowName : std::uint8_t { lock_up_row, gear_row, final_drive_row, park_row, row_count };
+    enum RowName : std::uint8_t { dead_engine_row, coupling_row, gear_row, park_row, final_drive_rows };
 
-    void add_shafts(const DrivelineState& state, StepEquations& equations) const noexcept;
-    void add_gear_losses(const DrivelineState& state, StepEquations& equations) const noexcept;
+    [[nodiscard]] double steady_engine_speed(DrivelineState& state, bool in_gear) const noexcept;
+    [[nodiscard]] double coupling_capacity(DrivelineState& state,
+                                           const DrivelineCommands& commands) const noexcept;
+    void add_shafts(DrivelineState& state, StepEquations& equations) const noexcept;
 
     double step_;
     Engine engine_;
-    ConverterSettings converter_;
+    std::optional<ConverterSettings> converter_;
+    std::optional<DryClutch> clutch_;
     double lock_up_capacity_; ///< N·m
-    PowershiftGearbox gearbox_;
+    Gearbox gearbox_;
     Retarder retarder_;
-    WheelShares final_drive_;
+    FinalDrive final_drive_;
+    ShaftValues inertia_;
     double pawl_speed_; ///< rad/s of the output shaft above which the park pawl ratchets
     OutputGroup<7> outputs_;
 };

@@ -40,11 +40,9 @@ double torque_at(const EngineCurves& engine, double speed, double throttle) {
     return full_torque(engine, speed) * (1 - unused * unused_when_closed);
 }
 
-} // namespace
-
-Map complete_engine_table(const EngineCurves& curves) {
+template <typename Torque>
+Map tabulate(const EngineCurves& curves, const std::vector<double>& throttles, Torque torque) {
     constexpr int speed_steps = 64;
-    constexpr int throttle_steps = 20;
     const double past_governor = 2 * curves.no_load_speed - curves.governed_speed;
     std::vector<double> speeds{curves.idle_speed, curves.governed_speed, curves.no_load_speed, past_governor};
     speeds.insert(speeds.end(), curves.full_load.x().begin(), curves.full_load.x().end());
@@ -56,17 +54,32 @@ Map complete_engine_table(const EngineCurves& curves) {
     const auto repeats = std::ranges::unique(speeds, [](double a, double b) { return b - a < 1e-6; });
     speeds.erase(repeats.begin(), repeats.end());
 
+    std::vector<double> torques;
+    for (const double speed : speeds) {
+        for (const double throttle : throttles) {
+            torques.push_back(torque(speed, throttle));
+        }
+    }
+    return {speeds, throttles, torques};
+}
+
+} // namespace
+
+Map complete_engine_table(const EngineCurves& curves) {
+    constexpr int throttle_steps = 20;
     std::vector<double> throttles;
     for (int i = 0; i <= throttle_steps; ++i) {
         throttles.push_back(static_cast<double>(i) / throttle_steps);
     }
-    std::vector<double> torques;
-    for (const double speed : speeds) {
-        for (const double throttle : throttles) {
-            torques.push_back(torque_at(curves, speed, throttle));
-        }
-    }
-    return {speeds, throttles, torques};
+    return tabulate(curves, throttles,
+                    [&](double speed, double throttle) { return torque_at(curves, speed, throttle); });
+}
+
+Map govern_engine_table(const Map& given, const EngineCurves& curves) {
+    return tabulate(curves, given.y(), [&](double speed, double throttle) {
+        const double least = speed < curves.idle_speed ? torque_at(curves, speed, 0) : -unlimited;
+        return std::max(std::min(given(speed, throttle), torque_at(curves, speed, 1)), least);
+    });
 }
 
 // A four-stroke's torque is its mean effective pressure × displacement / 4π. The pressure lost to friction

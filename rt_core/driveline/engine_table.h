@@ -16,6 +16,9 @@ struct EngineCurves {
 /// Torque against speed and throttle (0 to 1).
 Map complete_engine_table(const EngineCurves& curves);
 
+/// A table as it was given, with what it lacks: a governor, and the torque below idle.
+Map govern_engine_table(const Map& given, const EngineCurves& curves);
+
 /// A four-stroke's motoring curve from its swept volume in m³.
 Curve estimate_motoring(double displacement, double governed_speed);
 

@@ -4,13 +4,38 @@
 
 namespace driveloop {
 
+Gearbox::Gearbox(GearboxSettings settings, double clutch_capacity, double top_speed, double step)
+    : settings_(std::move(settings)), clutch_capacity_(clutch_capacity),
+      synchroniser_torque_(settings_.input_inertia * top_speed / settings_.shift_time), step_(step) {}
+
+void Gearbox::update(GearboxState& state, int gear, const InputDrive& drive, const ShaftValues& speeds,
+                     DriveRow& row) const noexcept {
+    if (settings_.type == GearboxType::automatic) {
+        shift_under_power(state, gear, drive, speeds, row);
+    } else {
+        synchronise(state, gear, row);
+    }
+}
+
+/// A friction cone drags the input to the gear's speed, and only then can the dog teeth engage. The cone is
+/// sized for the clutch's disc, so with the clutch still in it hardly moves the engine.
+void Gearbox::synchronise(GearboxState& state, int gear, DriveRow& row) const noexcept {
+    if (gear != state.gear) {
+        state = {.gear = gear, .progress = as_number(gear == 0)};
+    } else if (row.friction.sliding == 0) {
+        state.progress = 1;
+    }
+    row.shafts = {0, 1, -gear_ratio(settings_, gear)};
+    row.friction.capacity = gear == 0 ? 0 : state.progress < 1 ? synchroniser_torque_ : unlimited;
+}
+
 // A shift changes the input's speed over its first 70 %, by letting the clutches slip at the torque that
 // leaves just enough over to do so. A slipping clutch can only pull towards its own gear's speed. So the new
 // clutch takes over first if that is the way the torque must act (up under power, down on overrun), and
 // otherwise the old one keeps the torque until the speeds match. Two slipping clutches that share the torque
 // act as one, with their ratios blended.
-void PowershiftGearbox::update(GearboxState& state, int gear, const InputDrive& drive,
-                               const ShaftValues& speeds, DriveRow& row) const noexcept {
+void Gearbox::shift_under_power(GearboxState& state, int gear, const InputDrive& drive,
+                                const ShaftValues& speeds, DriveRow& row) const noexcept {
     constexpr double handover_share = 0.3;
     const double ratio = gear_ratio(settings_, gear);
     if (gear != state.gear) {

@@ -1,5 +1,9 @@
 #include "rt_core/driveline/retarder.h"
 
+#include "rt_core/driveline/engine.h"
+
+#include <ranges>
+
 namespace driveloop {
 
 // Torque grows with speed² until the fill is regulated, at a third of the top speed, and is level from there.
@@ -15,24 +19,42 @@ Curve retarder_curve_from_power(double power, double top_speed) {
     return {speeds, torques};
 }
 
+Curve retarder_curve_from_polynomial(const std::vector<double>& coefficients, double reference,
+                                     double top_speed) {
+    constexpr int steps = 128;
+    std::vector<double> speeds;
+    std::vector<double> torques;
+    for (int i = 0; i <= steps; ++i) {
+        speeds.push_back(top_speed * i / steps);
+        double torque = 0;
+        for (const double coefficient : std::views::reverse(coefficients)) {
+            torque = torque * speeds.back() / reference + coefficient;
+        }
+        torques.push_back(std::max(torque, 0.0));
+    }
+    return {speeds, torques};
+}
+
 Retarder::Retarder(RetarderSettings settings, double step, SignalTable& table)
     : settings_(std::move(settings)), response_(settings_.response_lag, step),
       dump_(settings_.response_lag / 5, step),
+      fitted_(settings_.torque.greatest() > 0 || settings_.idle_drag.greatest() > 0),
       outputs_(table, "retarder.",
-               {{"torque", "N·m", "braking torque on the retarder's shaft; 0 if none is fitted"}}) {}
+               {{"torque", "N·m", "braking torque on the retarder's shaft; 0 if none is fitted"},
+                {"temperature", "K", "of its oil or rotor"}}) {}
 
 void Retarder::update(RetarderState& state, double lever, bool cut_out,
                       const ShaftValues& speeds) const noexcept {
-    if (settings_.stages > 0) {
-        const int notch = static_cast<int>(2 * lever * settings_.stages + 1) / 2;
-        lever = static_cast<double>(notch) / settings_.stages;
+    if (!fitted_) {
+        return;
     }
-    (cut_out ? dump_ : response_).follow(state.fill, cut_out ? 0 : lever);
-    state.torque = 0;
+    (cut_out ? dump_ : response_).follow(state.fill, cut_out ? 0 : nearest_notch(lever, settings_.stages));
     const double speed = std::abs(speeds[settings_.shaft]);
+    state.torque = settings_.idle_drag(speed);
     if (state.fill > 0 && speed > 0) {
-        state.torque = std::min({state.fill * settings_.torque(speed), settings_.greatest_torque,
-                                 settings_.greatest_power / speed});
+        const double asked = std::min({state.fill * settings_.torque(speed), settings_.greatest_torque,
+                                       settings_.greatest_power / speed});
+        state.torque += asked * settings_.heat.fade(state.temperature);
     }
 }
 

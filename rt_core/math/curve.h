@@ -83,7 +83,7 @@ public:
         const double high = z_[i + width] + column.share * (z_[i + width + 1] - z_[i + width]);
         return low + row.share * (high - low);
     }
-    [[nodiscard]] const std::vector<double>& x() const noexcept { return x_.points(); }
+    [[nodiscard]] const std::vector<double>& y() const noexcept { return y_.points(); }
 
 private:
     Breakpoints x_;

@@ -40,7 +40,9 @@ inline void follow_within_limits(AxisState& axis, double target, const AxisLimit
     if (square(std::abs(speed) + most_change) > 2 * slowing * room) {
         speed = move_towards(axis.speed, limited(speed, stopping_speed(room, slowing, step)), most_change);
     }
-    axis = {std::clamp(axis.position + step * speed, limits.low, limits.high), speed, target};
+    // Rounding must not leave a platform that has arrived a hair from its target.
+    const double position = std::clamp(axis.position + step * speed, limits.low, limits.high);
+    axis = {std::abs(position - target) < 1e-15 ? target : position, speed, target};
 }
 
 } // namespace driveloop

@@ -22,8 +22,7 @@ void Platform::update(PlatformState& state, const Vec3& specific_force, const Ve
 }
 
 bool Platform::at_neutral(const PlatformState& state) noexcept {
-    return std::ranges::all_of(state.axes,
-                               [](const AxisState& axis) { return std::abs(axis.position) < 1e-9; });
+    return std::ranges::all_of(state.axes, [](const AxisState& axis) { return axis.position == 0; });
 }
 
 void Platform::publish(const PlatformState& state, std::span<double> signals) const noexcept {

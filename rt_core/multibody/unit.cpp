@@ -58,12 +58,15 @@ UnitState VehicleUnit::initial_state() const {
 VehicleUnit::Momentum VehicleUnit::momentum(const UnitState& state, const Vec3& velocity) const noexcept {
     const Vec3& turning = state.angular_velocity;
     Momentum sum{sprung_.mass * velocity, sprung_.inertia * turning, {}};
+    sum.energy = (dot(sum.linear, velocity) + dot(sum.angular, turning)) / 2;
     for (std::size_t w = 0; w < wheel_count(); ++w) {
         const Corner& corner = state.corners[w];
         const double mass = axles_[w / 2].corner_mass();
-        const Vec3 linear = mass * (velocity + cross(turning, corner.mass_point) +
-                                    along(corner.mass_by_travel, state.axles[w / 2].rate));
+        const Vec3 moving = velocity + cross(turning, corner.mass_point) +
+                            along(corner.mass_by_travel, state.axles[w / 2].rate);
+        const Vec3 linear = mass * moving;
         const double spin = state.spins[w] + dot(turning, corner.spin_axis);
+        sum.energy += (dot(linear, moving) + spin_inertia_[w / 2] * spin * spin) / 2;
         sum.linear += linear;
         sum.angular += cross(corner.mass_point, linear) + (spin_inertia_[w / 2] * spin) * corner.spin_axis;
         sum.centre += mass * corner.mass_point;
@@ -74,6 +77,7 @@ VehicleUnit::Momentum VehicleUnit::momentum(const UnitState& state, const Vec3& 
 
 void VehicleUnit::store_momentum(UnitState& state, const Vec3& velocity) const noexcept {
     const Momentum now = momentum(state, velocity);
+    state.kinetic_energy = now.energy;
     state.momentum = state.rotation * now.linear;
     state.angular_momentum = state.rotation * (now.angular - cross(now.centre, now.linear));
 }
@@ -122,8 +126,7 @@ void VehicleUnit::begin(const UnitState& state, const Vec3& gravity, double air_
 
     const Vec3 velocity = transposed_times(state.rotation, state.velocity);
     const Momentum now = momentum(state, velocity);
-    const Vec3 force =
-        whole_.mass * body_gravity - (0.5 * air_density * drag_area_ * norm(velocity)) * velocity;
+    const Vec3 force = whole_.mass * body_gravity - (drag(air_density) * norm(velocity)) * velocity;
     const Vec3 linear = transposed_times(state.rotation, state.momentum) + step.length * force;
     const Vec3 angular = transposed_times(state.rotation, state.angular_momentum) + cross(now.centre, linear);
     equations.body = spatial_inertia(whole_.mass, whole_.mass * now.centre, inertia);

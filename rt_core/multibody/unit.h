@@ -21,6 +21,7 @@ struct UnitState {
     /// Of the whole unit, in the world frame; the angular momentum is about its centre of mass.
     Vec3 momentum;
     Vec3 angular_momentum;
+    double kinetic_energy = 0; ///< J
 
     std::vector<Corner> corners; ///< as placed for the step
     Vec3 acceleration;           ///< m/s² over the last step, body frame, without gravity
@@ -44,6 +45,8 @@ public:
 
     [[nodiscard]] const std::vector<Axle>& axles() const noexcept { return axles_; }
     [[nodiscard]] std::size_t wheel_count() const noexcept { return 2 * axles_.size(); }
+    /// N of air drag for each (m/s)².
+    [[nodiscard]] double drag(double air_density) const noexcept { return 0.5 * air_density * drag_area_; }
     /// The whole laden unit at zero travel, in the body frame.
     [[nodiscard]] const MassProperties& whole() const noexcept { return whole_; }
     /// The body frame's origin in the vehicle frame.
@@ -51,9 +54,10 @@ public:
 
 private:
     struct Momentum {
-        Vec3 linear;  ///< body frame
-        Vec3 angular; ///< about the body frame's origin
-        Vec3 centre;  ///< of mass
+        Vec3 linear;       ///< body frame
+        Vec3 angular;      ///< about the body frame's origin
+        Vec3 centre;       ///< of mass
+        double energy = 0; ///< J, kinetic
     };
 
     [[nodiscard]] Momentum momentum(const UnitState& state, const Vec3& velocity) const noexcept;

@@ -39,6 +39,11 @@ private:
 /// Marks a signal that takes whole numbers only: `{"gear", "1", "…", whole_number}`.
 inline constexpr bool whole_number = true;
 
+/// Declares an input that is 0 or 1.
+inline SignalId add_switch(SignalTable& table, const std::string& name, const std::string& meaning) {
+    return table.add_input({name, "1", meaning, whole_number, 0, 1});
+}
+
 /// Wheels are numbered 0, 1, 2, … in the order 1L, 1R, 2L, …
 inline std::string wheel_name(std::size_t wheel) {
     return std::to_string(wheel / 2 + 1) + (wheel % 2 == 0 ? "L" : "R");

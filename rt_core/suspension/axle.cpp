@@ -68,15 +68,13 @@ void Axle::add_forces(const AxleState& state, TimeStep step, AxleEquations& equa
         const Vec2& row = spring_rows_[side];
         const double travel = dot(row, state.position);
         const double rate = dot(row, state.rate);
-        const double damping = rate > 0 ? settings_.bump_damping : settings_.rebound_damping;
-        double force = preload_[side] + settings_.spring_rate * (travel + ahead * rate) + damping * rate;
-        double slope = step.theta * (damping + ahead * settings_.spring_rate);
+        double force =
+            preload_[side] + settings_.spring_rate * (travel + ahead * rate) + damping(rate) * rate;
+        double slope = step.theta * (damping(rate) + ahead * settings_.spring_rate);
 
         // Stops are stiff and sudden, so they are taken at the end of the step.
-        const double next = travel + h * rate;
-        const double into_stop = next - std::clamp(next, -settings_.rebound_travel, settings_.bump_travel);
-        if (into_stop != 0) {
-            force += settings_.stop_rate * into_stop;
+        if (const double depth = into_stop(travel + h * rate); depth != 0) {
+            force += settings_.stop_rate * depth;
             slope += h * settings_.stop_rate;
         }
         add_resistance(equations, row, force, slope, h);
@@ -84,6 +82,27 @@ void Axle::add_forces(const AxleState& state, TimeStep step, AxleEquations& equa
     const double roll = dot(roll_row_, state.position) + ahead * dot(roll_row_, state.rate);
     add_resistance(equations, roll_row_, settings_.anti_roll_rate * roll,
                    step.theta * ahead * settings_.anti_roll_rate, h);
+}
+
+double Axle::load(const AxleState& state) const noexcept {
+    return preload_[0] + preload_[1] + settings_.spring_rate * (travel(state, 0) + travel(state, 1)) +
+           settings_.unsprung_mass * standard_gravity;
+}
+
+double Axle::spring_energy(const AxleState& state) const noexcept {
+    double energy = settings_.anti_roll_rate * square(dot(roll_row_, state.position)) / 2;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const double x = travel(state, side);
+        energy += (preload_[side] + settings_.spring_rate * x / 2) * x +
+                  settings_.stop_rate * square(into_stop(x)) / 2;
+    }
+    return energy;
+}
+
+double Axle::damper_power(const AxleState& state) const noexcept {
+    const double left = dot(spring_rows_[0], state.rate);
+    const double right = dot(spring_rows_[1], state.rate);
+    return damping(left) * square(left) + damping(right) * square(right);
 }
 
 } // namespace driveloop

@@ -3,6 +3,8 @@
 #include "rt_core/math/elementary.h"
 #include "rt_core/multibody/step_equations.h"
 
+#include <algorithm>
+
 namespace driveloop {
 
 /// Positions are in the vehicle frame, with the unladen vehicle at rest. Rates are for one side.
@@ -60,10 +62,23 @@ public:
     [[nodiscard]] double travel(const AxleState& state, std::size_t side) const noexcept {
         return dot(spring_rows_[side], state.position);
     }
+    /// N on the ground at rest, judged from the springs' compression as a load-sensing valve does.
+    [[nodiscard]] double load(const AxleState& state) const noexcept;
+    /// J in the springs, stops and anti-roll bar, from the unladen position.
+    [[nodiscard]] double spring_energy(const AxleState& state) const noexcept;
+    /// W that the dampers take.
+    [[nodiscard]] double damper_power(const AxleState& state) const noexcept;
     [[nodiscard]] double corner_mass() const noexcept { return settings_.unsprung_mass / 2; }
     [[nodiscard]] const AxleSettings& settings() const noexcept { return settings_; }
 
 private:
+    [[nodiscard]] double into_stop(double travel) const noexcept {
+        return travel - std::clamp(travel, -settings_.rebound_travel, settings_.bump_travel);
+    }
+    [[nodiscard]] double damping(double rate) const noexcept {
+        return rate > 0 ? settings_.bump_damping : settings_.rebound_damping;
+    }
+
     AxleSettings settings_;
     Vec3 centre_;
     Vec2 preload_;

@@ -30,6 +30,32 @@ void fit_single_track(const VehicleSettings& vehicle, EcuCalibration& calibratio
     calibration.understeer = std::max(-calibration.mass * s.y / std::abs(steering), 0.001);
 }
 
+void fit_brakes(const BrakeSettings& brakes, EcuCalibration& calibration) {
+    calibration.valves = {brakes.hydraulic.build_rate, brakes.hydraulic.release_rate, 0,
+                          brakes.hydraulic.valve_lag};
+    if (const auto& air = brakes.air) {
+        calibration.valves = {0.7 * brakes.pressure / air->apply_lag, exhaust_pull / air->release_lag,
+                              1 / air->release_lag, air->valve_lag};
+    }
+    calibration.full_pressure = brakes.pressure;
+    calibration.brake_threshold = brakes.threshold;
+    calibration.brake_hysteresis = brakes.hysteresis;
+    for (const WheelCalibration& wheel : calibration.wheels) {
+        calibration.brake_force += wheel.brake_gain / wheel.radius;
+    }
+}
+
+void fit_driveline(const EngineSettings& engine, EcuCalibration& calibration) {
+    for (const WheelCalibration& wheel : calibration.wheels) {
+        calibration.final_gearing += wheel.drive_weight / wheel.radius;
+    }
+    calibration.engine_inertia = engine.inertia;
+    calibration.engine_torque = engine.curves.full_load.greatest();
+    calibration.engine_lag = engine.response_lag;
+    calibration.idle_speed = engine.curves.idle_speed;
+    calibration.governed_speed = engine.curves.governed_speed;
+}
+
 } // namespace
 
 EcuCalibration calibrate(const VehicleSettings& vehicle, const Chassis& chassis,
@@ -42,26 +68,25 @@ EcuCalibration calibrate(const VehicleSettings& vehicle, const Chassis& chassis,
                                .centre_height = centre.z,
                                .centre_ahead = centre.x - turning_line(vehicle.unit.axles),
                                .steering_ratio = vehicle.steering.ratio,
-                               .roll_gradient = roll_gradient(vehicle.unit),
-                               .build_rate = vehicle.brakes.hydraulic.build_rate,
-                               .release_rate = vehicle.brakes.hydraulic.release_rate};
+                               .roll_gradient = roll_gradient(vehicle.unit)};
     const std::vector<double> loads = static_wheel_loads(laden_body(vehicle.unit), vehicle.unit.axles);
 
     for (std::size_t w = 0; w < unit.wheel_count(); ++w) {
         const AxleSettings& axle = vehicle.unit.axles[w / 2];
         const TyreSettings& tyre = vehicle.unit.tyres[w / 2];
-        calibration.wheels.push_back(
-            {.radius = rolling_radius(tyre.radius, loads[w / 2] / tyre.stiffness.z),
-             .ahead = axle.x - centre.x,
-             .left = (w % 2 == 0 ? 0.5 : -0.5) * axle.track,
-             .inertia = tyre.inertia,
-             .load = loads[w / 2],
-             .brake_gain = vehicle.brakes.axles[w / 2].torque / vehicle.brakes.pressure,
-             .drive_weight = final_drive.weights[w],
-             .steered = axle.steered,
-             .arm = chassis.steering_arm(w)});
+        calibration.wheels.push_back({.radius = rolling_radius(tyre.radius, loads[w / 2] / tyre.stiffness.z),
+                                      .ahead = axle.x - centre.x,
+                                      .left = (w % 2 == 0 ? 0.5 : -0.5) * axle.track,
+                                      .inertia = tyre.inertia,
+                                      .load = loads[w / 2],
+                                      .brake_gain = brake_gain(vehicle.brakes, w / 2),
+                                      .drive_weight = final_drive.weights[w],
+                                      .steered = axle.steered,
+                                      .arm = chassis.steering_arm(w)});
     }
     fit_single_track(vehicle, calibration);
+    fit_brakes(vehicle.brakes, calibration);
+    fit_driveline(vehicle.driveline.engine, calibration);
     return calibration;
 }
 

@@ -42,6 +42,12 @@ double Chassis::rolling_torque(const ChassisState& state, std::size_t wheel) con
            contact.tyre().force.z * contact.rolling_radius();
 }
 
+double Chassis::greatest_torque(const ChassisState& state, std::size_t wheel) const noexcept {
+    const WheelContact& contact = state.contacts[wheel];
+    return tyres_[wheel / 2].peak(contact.motion().load, contact.motion().friction).x *
+           contact.rolling_radius();
+}
+
 void Chassis::add_forces(ChassisState& state, const Environment& environment, TimeStep step,
                          StepEquations& equations) const noexcept {
     unit_.begin(state.unit, environment.gravity, environment.air_density, step, equations);

@@ -3,11 +3,13 @@
 #include "rt_core/contact/wheel_contact.h"
 #include "rt_core/signals/output_group.h"
 #include "rt_core/suspension/steering.h"
+#include "rt_core/world/energy_ledger.h"
 
 namespace driveloop {
 
+/// What a vehicle meets in one step.
 struct Environment {
-    Ground ground;
+    const Ground& ground;
     double air_density = 0; ///< kg/m³
     Vec3 gravity;           ///< m/s², world frame
 };
@@ -44,6 +46,13 @@ public:
                     StepEquations& equations) const noexcept;
     void advance(ChassisState& state, const SpeedChanges& changes, TimeStep step) const noexcept;
 
+    /// Adds the step's work against air, gravity, dampers and tyre slip. Call it after advance().
+    void add_work(const ChassisState& state, const Environment& environment, double step,
+                  EnergyFlows& energy) const noexcept;
+    [[nodiscard]] StoredEnergy stored_energy(const ChassisState& state) const noexcept;
+
+    /// N·m that a wheel's tyre can take at its present load.
+    [[nodiscard]] double greatest_torque(const ChassisState& state, std::size_t wheel) const noexcept;
     [[nodiscard]] BodyMotion motion(const ChassisState& state, const Vec3& gravity) const noexcept;
     /// N·m on the rim from the road, after power assistance.
     [[nodiscard]] double rim_torque(const ChassisState& state) const noexcept {

@@ -9,9 +9,18 @@ bool is_frozen(const State& state) noexcept {
     return state.safety.fault == Fault::non_finite_state;
 }
 
+/// A drive cycle's hills are felt as on a dynamometer: the road stays as it is, and gravity leans back.
+Environment surroundings(const Model& model, const State& state, const Vec3& forward) noexcept {
+    Environment environment{model.ground, model.air_density, {0, 0, -standard_gravity}};
+    if (const double grade = state.signals[model.road_grade]; grade != 0) {
+        environment.gravity = -standard_gravity * normalised({grade * forward.x, grade * forward.y, 1});
+    }
+    return environment;
+}
+
 /// A frozen vehicle gives no more cues, and what was last given fades out.
 void give_cues(const Model& model, State& state) noexcept {
-    const BodyMotion still{.specific_force = -model.environment.gravity};
+    const BodyMotion still{.specific_force = {0, 0, standard_gravity}};
     const BodyMotion& motion = is_frozen(state) ? still : state.vehicle.motion;
     model.platform.update(state.platform, motion.specific_force, motion.angular_velocity,
                           SafetyLatch::engagement(state.safety));
@@ -33,9 +42,12 @@ void publish(const Model& model, State& state) noexcept {
 } // namespace
 
 Model::Model(const WorldSettings& settings)
-    : step(settings.step), start(settings.start),
-      environment{Ground(settings.ground), settings.ground.air_density, {0, 0, -standard_gravity}},
-      driver(table), safety(driver, step, table), vehicle(settings.vehicle, step, table),
+    : step(settings.step), start(settings.start), ground(settings.ground),
+      air_density(settings.ground.air_density), driver(table),
+      road_grade(table.add_input({"road.grade", "1",
+                                  "a further rise per metre along the heading, made by tilting gravity",
+                                  false, -1, 1})),
+      safety(driver, step, table), vehicle(settings.vehicle, step, table),
       platform(settings.platform, step, table) {}
 
 std::shared_ptr<const Model> compile(const WorldSettings& settings) {
@@ -48,7 +60,9 @@ void start(const Model& model, State& state) {
     state.safety = {};
     std::ranges::fill(state.signals, 0);
     model.safety.apply_inputs(state.safety, model.table, state.inputs, state.signals, true);
-    state.vehicle = model.vehicle.start(model.start, model.driver.read(state.signals), model.environment);
+    const auto [sin, cos] = math::sin_cos(model.start.heading);
+    state.vehicle = model.vehicle.start(model.start, model.driver.read(state.signals),
+                                        surroundings(model, state, {cos, sin, 0}), state.signals);
     if (Vehicle::is_finite(state.vehicle)) {
         state.platform = model.platform.initial_state(state.vehicle.motion.specific_force);
     } else {
@@ -63,15 +77,16 @@ void step(const Model& model, State& state) noexcept {
 
     model.safety.apply_inputs(state.safety, model.table, state.inputs, state.signals, false);
     if (!is_frozen(state)) {
-        const DriverInputs driver = model.driver.read(state.signals);
+        const Environment environment = surroundings(model, state, state.vehicle.chassis.unit.rotation.x);
+        vehicle.take_inputs(state.vehicle, model.driver.read(state.signals));
         if (vehicle.control_is_due(state.vehicle)) {
-            Vehicle::read_sensors(state.vehicle);
-            vehicle.run_controllers(state.vehicle, driver);
+            vehicle.read_sensors(state.vehicle);
+            vehicle.run_controllers(state.vehicle, state.signals);
         }
-        vehicle.move_actuators(state.vehicle, driver);
-        vehicle.add_forces(state.vehicle, driver, model.environment);
+        vehicle.move_actuators(state.vehicle);
+        vehicle.add_forces(state.vehicle, environment, state.signals);
         vehicle.solve(state.vehicle);
-        vehicle.integrate(state.vehicle, model.environment);
+        vehicle.integrate(state.vehicle, environment);
         if (!Vehicle::is_finite(state.vehicle)) {
             SafetyLatch::trip(state.safety, Fault::non_finite_state);
         }

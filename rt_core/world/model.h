@@ -22,9 +22,11 @@ struct Model {
 
     double step; ///< s
     StartSettings start;
-    Environment environment;
+    Ground ground;
+    double air_density; ///< kg/m³
     SignalTable table;
     DriverSignals driver;
+    SignalId road_grade;
     SafetyLatch safety;
     Vehicle vehicle;
     Platform platform;

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "rt_core/brakes/brakes.h"
-#include "rt_core/control/brake_controller.h"
-#include "rt_core/control/shift_controller.h"
-#include "rt_core/driveline/driveline.h"
+#include "rt_core/control/controllers.h"
 #include "rt_core/multibody/step_solver.h"
 #include "rt_core/world/chassis.h"
 
@@ -13,9 +11,8 @@ struct VehicleSettings {
     UnitSettings unit;
     SteeringSettings steering;
     DrivelineSettings driveline;
-    ShiftSettings shifting;
     BrakeSettings brakes;
-    AssistSettings assists;
+    ControllerSettings control;
 };
 
 struct StartSettings {
@@ -25,37 +22,52 @@ struct StartSettings {
     double speed = 0;   ///< m/s, forward positive
 };
 
+/// The N·m that a scenario puts on one wheel over this step.
+struct ScriptedTorque {
+    double drive = 0;
+    double brake = 0;
+};
+
 struct VehicleState {
     ChassisState chassis;
     DrivelineState driveline;
     BrakeState brakes;
+    std::vector<ScriptedTorque> scripted;
     BodyMotion motion;
 
+    DriverInputs driver; ///< after the pedal maps
     int ticks_to_control = 0;
     Sensors sensors;
-    BrakeControllerState brake_controller;
-    ShiftState shifting;
+    ControlState control;
 
     StepEquations equations;
     StepSolver solver;
+    EnergyFlows energy;
+    StoredEnergy stored_at_start;
 };
 
-/// One vehicle's parts. Each public function is a stage of the step, in order.
+/// One vehicle's parts. The public functions after start() are the stages of the step, in order. Where one
+/// takes `signals`, it reads the vehicle's own inputs there.
 class Vehicle {
 public:
     Vehicle(const VehicleSettings& settings, double step, SignalTable& table);
 
     /// Settled on the ground, as if the driver's inputs had been held for a while.
-    [[nodiscard]] VehicleState start(const StartSettings& start, const DriverInputs& driver,
-                                     const Environment& environment) const;
+    [[nodiscard]] VehicleState start(const StartSettings& start, const DriverInputs& pedals,
+                                     const Environment& environment, std::span<const double> signals) const;
 
+    void take_inputs(VehicleState& state, const DriverInputs& pedals) const noexcept {
+        state.driver = map_pedals(pedals_, pedals);
+    }
     /// Whether the controllers, which run at their own rate, are due in this tick.
     bool control_is_due(VehicleState& state) const noexcept;
-    static void read_sensors(VehicleState& state) noexcept;
-    void run_controllers(VehicleState& state, const DriverInputs& driver) const noexcept;
-    void move_actuators(VehicleState& state, const DriverInputs& driver) const noexcept;
-    void add_forces(VehicleState& state, const DriverInputs& driver,
-                    const Environment& environment) const noexcept;
+    void read_sensors(VehicleState& state) const noexcept;
+    void run_controllers(VehicleState& state, std::span<const double> signals) const noexcept {
+        controllers_.update(state.control, state.driver, state.sensors, signals);
+    }
+    void move_actuators(VehicleState& state) const noexcept;
+    void add_forces(VehicleState& state, const Environment& environment,
+                    std::span<const double> signals) const noexcept;
     void solve(VehicleState& state) const noexcept { state.solver.solve(state.equations, step_.length); }
     void integrate(VehicleState& state, const Environment& environment) const noexcept;
     [[nodiscard]] static bool is_finite(const VehicleState& state) noexcept;
@@ -64,25 +76,31 @@ public:
     [[nodiscard]] const Chassis& chassis() const noexcept { return chassis_; }
     [[nodiscard]] const Driveline& driveline() const noexcept { return driveline_; }
     [[nodiscard]] const Brakes& brakes() const noexcept { return brakes_; }
-    [[nodiscard]] const EcuCalibration& calibration() const noexcept {
-        return brake_controller_.calibration();
-    }
-    /// rad/s of the gearbox's output for each m/s, with no wheel slip.
-    [[nodiscard]] double output_per_speed() const noexcept { return output_per_speed_; }
+    [[nodiscard]] const EcuCalibration& calibration() const noexcept { return controllers_.calibration(); }
+    [[nodiscard]] const std::vector<PedalLink>& pedals() const noexcept { return pedals_; }
 
 private:
-    [[nodiscard]] static DrivelineCommands commands(const VehicleState& state,
-                                                    const DriverInputs& driver) noexcept;
-    void run_shift_controller(VehicleState& state, const DriverInputs& driver) const noexcept;
+    struct RatioInputs {
+        SignalId drive;
+        SignalId brake;
+    };
+
+    [[nodiscard]] DrivelineCommands commands(const VehicleState& state) const noexcept {
+        return controllers_.commands(state.control, state.driver, driveline_.clutch_at(state.driver.clutch));
+    }
+    void add_wheel_torques(VehicleState& state, std::span<const double> signals) const noexcept;
+    void share_wheel_friction(VehicleState& state) const noexcept;
+    [[nodiscard]] StoredEnergy stored_energy(const VehicleState& state) const noexcept;
 
     TimeStep step_;
     int ticks_per_control_;
+    std::vector<PedalLink> pedals_;
     Chassis chassis_;
     Driveline driveline_;
     Brakes brakes_;
-    BrakeController brake_controller_;
-    double output_per_speed_;
-    ShiftController shift_controller_;
+    Controllers controllers_;
+    std::vector<RatioInputs> ratios_;
+    EnergyLedger ledger_;
     OutputGroup<1> outputs_;
 };
 

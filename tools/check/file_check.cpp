@@ -6,6 +6,7 @@
 #include "io/files/signal_selection.h"
 #include "io/recording/recording_reader.h"
 #include "io/text/strings.h"
+#include "io/vecto/vecto_file.h"
 #include "rt_core/world/model.h"
 #include "rt_core/world/simulation.h"
 #include "tools/check/csv_check.h"
@@ -128,6 +129,11 @@ void examine(FileCheck& check, const SetupRequest& setup) {
     if (!kind && is_tir(file)) {
         check.kind = "tyre";
         check.summary = TyreRig(check.name, read_tir(file)).summary();
+        return;
+    }
+    if (const auto vecto = vecto_kind(check.name)) {
+        check.kind = "vecto";
+        check.summary = summarise_vecto(file, *vecto);
         return;
     }
     if (kind || is_toml(file)) {

@@ -23,17 +23,35 @@ std::vector<std::size_t> read_outputs(const Section& section, const std::vector<
     return outputs;
 }
 
+void read_locking(const Section& section, DifferentialSettings& settings) {
+    settings.type =
+        static_cast<DifferentialType>(section.choice("type", {"open", "limited_slip", "lockable"}, 0));
+    const double preload = section.value_or("preload", 0, Quantity::torque, not_negative);
+    const double bias = section.value_or("bias_ratio", 2.5, Quantity::number, {1, 50});
+    // A dog clutch is stronger than the shafts beside it.
+    const double lock = section.value_or("lock_torque", 1e6, Quantity::torque, positive);
+    if (settings.type == DifferentialType::limited_slip) {
+        settings.locking_torque = preload;
+        settings.locking_share = (bias - 1) / (bias + 1);
+    } else if (settings.type == DifferentialType::lockable) {
+        settings.locking_torque = lock;
+    }
+}
+
 DifferentialSettings read_differential(const Section& section, const std::string& name,
                                        const std::vector<std::string>& names, std::size_t axles) {
     DifferentialSettings settings{.name = name};
     if (section.has("axle")) {
         settings.axle = section.whole("axle", {1, std::max(static_cast<double>(axles), 1.0)}) - 1;
+        settings.hub_ratio = section.value_or("hub_ratio", 1, Quantity::number, positive);
     } else {
         settings.outputs = read_outputs(section, names);
         settings.split = section.value_or("split", 0.5, Quantity::number, {0.05, 0.95});
     }
     settings.ratio = section.value_or("ratio", 1, Quantity::number, positive);
     settings.efficiency = section.value_or("efficiency", 0.97, Quantity::number, efficiency_range);
+    settings.drag = read_drag(section, "drag");
+    read_locking(section, settings);
     return settings;
 }
 
@@ -89,7 +107,8 @@ std::size_t find_root(const Section& all, const std::vector<DifferentialSettings
 
 } // namespace
 
-void read_differentials(const Section& vehicle, std::size_t axles, DrivelineSettings& driveline) {
+FinalDriveSettings read_final_drive(const Section& vehicle, std::size_t axles) {
+    FinalDriveSettings drive;
     const Checkpoint checkpoint(vehicle);
     const Section all = vehicle.section("differential");
     const std::vector<std::string> names = all.keys();
@@ -98,11 +117,24 @@ void read_differentials(const Section& vehicle, std::size_t axles, DrivelineSett
                        "Add a table such as [differential.rear] with axle = 2 and its ratio.");
     }
     for (const std::string& name : names) {
-        driveline.differentials.push_back(read_differential(all.section(name), name, names, axles));
+        if (!std::ranges::all_of(
+                name, [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_'; })) {
+            all.refuse(name, "a differential's name becomes part of its signals' names",
+                       "Use only small letters, digits and _ in it.");
+        }
+        drive.differentials.push_back(read_differential(all.section(name), name, names, axles));
     }
     if (checkpoint.clean() && axles > 0) {
-        driveline.first_differential = find_root(all, driveline.differentials, axles);
+        drive.first = find_root(all, drive.differentials, axles);
     }
+    drive.low_range = vehicle.section("transfer_case").value_or("low_range", 1, Quantity::number, {1, 20});
+    const Section shaft = vehicle.section("propeller_shaft");
+    if (!shaft.keys().empty()) {
+        drive.shaft_stiffness = shaft.value("stiffness", Quantity::angular_stiffness, positive);
+        drive.shaft_damping =
+            shaft.value_or("damping", 0.002 * drive.shaft_stiffness, Quantity::angular_damping, not_negative);
+    }
+    return drive;
 }
 
 } // namespace driveloop

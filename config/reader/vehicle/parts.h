@@ -1,6 +1,7 @@
 #pragma once
 
 #include "config/reader/section.h"
+#include "io/vecto/vecto_file.h"
 #include "rt_core/world/vehicle.h"
 
 // The readers of a vehicle file's parts. Each takes the file's top table unless its parameter says otherwise.
@@ -24,6 +25,12 @@ Curve read_curve(const Section& section, std::string_view key, const Column& x, 
 /// `count` values, or one that stands for them all.
 std::vector<double> read_each(const Section& section, std::string_view key, Quantity quantity, Range range,
                               std::size_t count);
+/// A torque lost whatever the load: a table against the shaft's speed, or none if the key is absent.
+Curve read_drag(const Section& section, std::string_view key);
+/// The keys heat_capacity, cooling and fade, each after `prefix`.
+HeatSettings read_heat(const Section& section, const std::string& prefix, HeatSettings usual);
+/// The columns of the VECTO file that the key names, if it is there and can be read.
+std::optional<Columns> read_vecto_key(const Section& section, std::string_view key, VectoKind kind);
 /// The tables [axle.1], [axle.2], … in order.
 std::vector<Section> axle_sections(const Section& vehicle);
 
@@ -31,12 +38,17 @@ UnitSettings read_unit(const Section& vehicle, const std::vector<Section>& axles
 TyreSettings read_tyre(const Section& tyre);
 std::vector<TyreSettings> read_axle_tyres(const Section& vehicle, const std::vector<Section>& axles);
 SteeringSettings read_steering(const Section& steering);
-EngineSettings read_engine(const Section& engine);
+EngineSettings read_engine(const Section& vehicle);
+/// The middle of the plateau of peak torque.
+double peak_torque_speed(const Curve& full_load);
+ConverterSettings read_converter(const Section& converter, const EngineCurves& engine);
+ClutchSettings read_clutch(const Section& clutch, const EngineCurves& engine);
+FinalDriveSettings read_final_drive(const Section& vehicle, std::size_t axles);
 DrivelineSettings read_driveline(const Section& vehicle, std::size_t axles);
-void read_differentials(const Section& vehicle, std::size_t axles, DrivelineSettings& driveline);
 /// `driveline` is null if it was not read well, and the shift rules are then left unchecked.
 ShiftSettings read_shifting(const Section& vehicle, std::size_t gears, const DrivelineSettings* driveline);
-BrakeSettings read_brakes(const Section& brakes, const std::vector<Section>& axles);
-AssistSettings read_assists(const Section& vehicle);
+BrakeSettings read_brakes(const Section& vehicle, const std::vector<Section>& axles);
+ControllerSettings read_control(const Section& vehicle, const DrivelineSettings& driveline,
+                                bool driveline_is_sound);
 
 } // namespace driveloop

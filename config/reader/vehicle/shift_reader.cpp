@@ -22,6 +22,29 @@ ShiftPoints read_points(const Section& shifts, const std::string& prefix, std::s
     return points;
 }
 
+std::optional<ShiftLines> read_lines(const Section& shifts) {
+    Columns table;
+    if (shifts.has("lines")) {
+        table = shifts.table("lines", {{"engine torque", Quantity::torque},
+                                       {"downshift speed", Quantity::angular_speed, not_negative},
+                                       {"upshift speed", Quantity::angular_speed, positive}});
+    }
+    table = read_vecto_key(shifts, "file", VectoKind::shift_lines).value_or(table);
+    if (table.empty() || table[0].empty()) {
+        return std::nullopt;
+    }
+    for (std::size_t row = 0; row < table[0].size(); ++row) {
+        if (table[1][row] >= table[2][row]) {
+            shifts.refuse(
+                shifts.has("file") ? "file" : "lines",
+                fmt::format("at {:g} N·m the downshift line is not below the upshift line", table[0][row]),
+                "Give each row as torque, downshift speed, upshift speed.");
+            break;
+        }
+    }
+    return ShiftLines{{table[0], table[1]}, {table[0], table[2]}};
+}
+
 LockUpRules read_lock_up(const Section& section, std::size_t gears, const DrivelineSettings* driveline) {
     if (section.keys().empty()) {
         return {};
@@ -49,13 +72,18 @@ LockUpRules read_lock_up(const Section& section, std::size_t gears, const Drivel
 ShiftSettings read_shifting(const Section& vehicle, std::size_t gears, const DrivelineSettings* driveline) {
     const Section shifts = vehicle.section("shifts");
     ShiftSettings settings;
-    if (gears > 1 || !shifts.keys().empty()) {
-        gears = std::max<std::size_t>(gears, 1);
-        settings.normal = read_points(shifts, "", gears, driveline);
-        settings.quick = shifts.has("quick_up") || shifts.has("quick_down")
-                             ? read_points(shifts, "quick_", gears, driveline)
-                             : settings.normal;
+    gears = std::max<std::size_t>(gears, 1);
+    settings.lines = read_lines(shifts);
+    const bool has_lines = shifts.has("lines") || shifts.has("file");
+    if (shifts.has("up") || shifts.has("down") || (gears > 1 && !has_lines)) {
+        // Points that lines have replaced are not held to the rules.
+        settings.normal = read_points(shifts, "", gears, has_lines ? nullptr : driveline);
     }
+    if (shifts.has("quick_up") || shifts.has("quick_down")) {
+        settings.quick = read_points(shifts, "quick_", gears, driveline);
+    }
+    settings.start_gear = shifts.whole_or("start_gear", 1, {1, static_cast<double>(gears)});
+    settings.most_skipped = shifts.whole_or("most_skipped", 0, {0, 8});
     settings.normal_throttle =
         shifts.value_or("normal_throttle", settings.normal_throttle, Quantity::number, fraction);
     settings.quick_throttle =

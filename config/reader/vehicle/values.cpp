@@ -27,6 +27,43 @@ std::vector<double> read_each(const Section& section, std::string_view key, Quan
     return values;
 }
 
+Curve read_drag(const Section& section, std::string_view key) {
+    return section.has(key) ? read_curve(section, key, {"speed", Quantity::angular_speed, not_negative},
+                                         {"torque", Quantity::torque, not_negative})
+                            : Curve();
+}
+
+HeatSettings read_heat(const Section& section, const std::string& prefix, HeatSettings usual) {
+    usual.capacity =
+        section.value_or(prefix + "heat_capacity", usual.capacity, Quantity::heat_capacity, positive);
+    usual.cooling =
+        section.value_or(prefix + "cooling", usual.cooling, Quantity::heat_conductance, not_negative);
+    if (section.has(prefix + "fade")) {
+        usual.fade = read_curve(section, prefix + "fade", {"temperature", Quantity::temperature, positive},
+                                {"share", Quantity::number, {0, 2}});
+    }
+    return usual;
+}
+
+std::optional<Columns> read_vecto_key(const Section& section, std::string_view key, VectoKind kind) {
+    const auto file = section.has(key) ? section.file(key) : std::nullopt;
+    if (!file) {
+        return std::nullopt;
+    }
+    if (vecto_kind(file->name).value_or(kind) != kind) {
+        section.refuse(key, "this kind of VECTO file does not belong here",
+                       "Put .vfld under [engine], .vtcc under [converter], .vgbs under [shifts] and .vrlm "
+                       "under [retarder].");
+        return std::nullopt;
+    }
+    try {
+        return read_vecto(*file, kind);
+    } catch (const BadInput& error) {
+        section.refuse(key, error);
+        return std::nullopt;
+    }
+}
+
 std::vector<Section> axle_sections(const Section& vehicle) {
     constexpr std::size_t most_axles = 32;
     const Section axles = vehicle.section("axle");

@@ -11,12 +11,31 @@ VehicleSettings read_vehicle(const Section& vehicle) {
                              .steering = read_steering(vehicle.section("steering"))};
     const Checkpoint driveline(vehicle);
     settings.driveline = read_driveline(vehicle, axles.size());
-    settings.shifting = read_shifting(vehicle, settings.driveline.gearbox.ratios.size(),
-                                      driveline.clean() ? &settings.driveline : nullptr);
-    settings.brakes = read_brakes(vehicle.section("brakes"), axles);
-    settings.assists = read_assists(vehicle);
+    settings.control = read_control(vehicle, settings.driveline, driveline.clean());
+    settings.brakes = read_brakes(vehicle, axles);
     return settings;
 }
+
+namespace {
+
+std::string list_assists(const ControllerSettings& control) {
+    const AssistSettings& assists = control.assists;
+    std::vector<std::string> names;
+    for (const auto& [fitted, name] : {std::pair{assists.abs.enabled, "ABS"},
+                                       {assists.esp.enabled, "ESP"},
+                                       {assists.traction.enabled, "traction control"},
+                                       {assists.roll_stability.enabled, "roll stability"},
+                                       {assists.hill_hold.enabled, "hill hold"},
+                                       {control.speed.cruise_enabled, "cruise control"},
+                                       {control.speed.limiter_enabled, "speed limiter"}}) {
+        if (fitted) {
+            names.emplace_back(name);
+        }
+    }
+    return names.empty() ? "no assists" : fmt::format("{}", fmt::join(names, ", "));
+}
+
+} // namespace
 
 std::string summarise(const VehicleSettings& vehicle) {
     const UnitSettings& unit = vehicle.unit;
@@ -33,19 +52,21 @@ std::string summarise(const VehicleSettings& vehicle) {
     }
     const DrivelineSettings& driveline = vehicle.driveline;
     const WheelShares drive =
-        wheel_shares(driveline.differentials, driveline.first_differential, 2 * unit.axles.size());
-    const auto on_or_off = [](bool enabled) { return enabled ? "on" : "off"; };
-    return fmt::format("{:.0f} kg on {} axles ({:.0f} kg), wheelbase {:.2f} m\n"
-                       "engine {:.0f} kW and {:.0f} N·m, {:.0f} to {:.0f} rpm\n"
-                       "{} gears, final drive {:.3g}, {} driven wheels\n"
-                       "ABS {}, ESP {}, {}",
-                       mass, unit.axles.size(), fmt::join(axle_masses, " + "),
-                       unit.axles.front().x - unit.axles.back().x, power / 1000, engine.full_load.greatest(),
-                       engine.idle_speed / rpm, engine.governed_speed / rpm, driveline.gearbox.ratios.size(),
-                       overall_ratio(drive),
-                       std::ranges::count_if(drive.weights, [](double weight) { return weight != 0; }),
-                       on_or_off(vehicle.assists.abs.enabled), on_or_off(vehicle.assists.esp.enabled),
-                       driveline.retarder.torque.greatest() > 0 ? "retarder" : "no retarder");
+        wheel_shares(driveline.final_drive.differentials, driveline.final_drive.first, 2 * unit.axles.size());
+    constexpr std::array gearbox_types{"automatic", "automated manual", "manual"};
+    return fmt::format(
+        "{:.0f} kg on {} axles ({:.0f} kg), wheelbase {:.2f} m\n"
+        "{} {:.0f} kW and {:.0f} N·m, {:.0f} to {:.0f} rpm\n"
+        "{}-speed {}, final drive {:.3g}{}, {} driven wheels\n"
+        "{} brakes, {}; {}",
+        mass, unit.axles.size(), fmt::join(axle_masses, " + "), unit.axles.front().x - unit.axles.back().x,
+        driveline.engine.electric() ? "motor" : "engine", power / 1000, engine.full_load.greatest(),
+        engine.idle_speed / rpm, engine.governed_speed / rpm, driveline.gearbox.ratios.size(),
+        gearbox_types.at(static_cast<std::size_t>(driveline.gearbox.type)), overall_ratio(drive),
+        driveline.final_drive.low_range != 1 ? " with low range" : "",
+        std::ranges::count_if(drive.weights, [](double weight) { return weight != 0; }),
+        vehicle.brakes.air ? "air" : "hydraulic",
+        driveline.retarder.torque.greatest() > 0 ? "retarder" : "no retarder", list_assists(vehicle.control));
 }
 
 } // namespace driveloop

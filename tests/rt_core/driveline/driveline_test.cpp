@@ -34,7 +34,7 @@ struct PointMass {
             slip_stiffness =
                 std::get<TmeasySettings>(tyre.tread).longitudinal.stiffness[0] * mass * standard_gravity;
         }
-        final_drive = driveline.differentials[0].ratio;
+        final_drive = driveline.final_drive.differentials[0].ratio;
         inertia += driveline.gearbox.output_inertia * square(final_drive / radius);
     }
 
@@ -42,7 +42,8 @@ struct PointMass {
     [[nodiscard]] double top_speed(double ratio) const {
         const EngineCurves& engine = driveline.engine.curves;
         const double gearing = ratio * final_drive / radius;
-        const double efficiency = driveline.gearbox.efficiency * driveline.differentials[0].efficiency;
+        const double efficiency =
+            driveline.gearbox.efficiency * driveline.final_drive.differentials[0].efficiency;
         return zero_of(
             [&](double speed) {
                 const double load = rolling + drag * square(speed);
@@ -153,9 +154,11 @@ TEST(Retarder, CurveFromPowerReachesItAtTopSpeed) {
 }
 
 TEST(Differential, OpenOneGivesBothWheelsTheSameTorque) {
-    Drive drive(
-        world_of("truck", {"ground.patch.ice.friction=0.05", "vehicle.esp.enabled=false"}, "split_friction"),
-        flat_out);
+    Drive drive(world_of("truck",
+                         {"ground.patch.ice.friction=0.05", "vehicle.traction.enabled=false",
+                          "vehicle.esp.enabled=false"},
+                         "split_friction"),
+                flat_out);
     drive.run(8);
     EXPECT_GT(drive["wheel.2L.speed"], 3 * drive["wheel.2R.speed"]);
     EXPECT_NEAR(drive["wheel.2R.fx"] / drive["wheel.2L.fx"], 1, 0.05);
@@ -202,7 +205,7 @@ double quickest_reversal(Drive& drive, double seconds, int& shifts) {
 
 // The delay between opposite shifts is taken away, so that it is the choice of speeds that is tested.
 TEST_P(EachVehicle, WheelspinOnIceAndOverAJumpDoesNotMakeItHunt) {
-    const Overrides eager{"vehicle.shifts.reversal_delay=0"};
+    const Overrides eager{"vehicle.shifts.reversal_delay=0", "vehicle.traction.enabled=false"};
     for (const std::string ground : {"flat", "bumps", "stepped_friction"}) {
         WorldSettings world = world_of(GetParam(), eager, ground);
         world.ground.friction = ground == "flat" ? 0.15 : 0.9;

@@ -14,6 +14,7 @@ WorldSettings truck_with(std::size_t axles) {
         truck.unit.axles.back().x -= 1.3;
         truck.unit.tyres.push_back(truck.unit.tyres.back());
         truck.brakes.axles.push_back(truck.brakes.axles.back());
+        truck.brakes.air->chamber_volumes.push_back(1e-3);
     }
     return world;
 }

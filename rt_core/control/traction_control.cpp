@@ -1,0 +1,92 @@
+#include "rt_core/control/traction_control.h"
+
+namespace driveloop {
+namespace {
+
+constexpr double least_spin = 0.7; // m/s of wheelspin that is let pass at any speed, so that it can pull away
+constexpr double catching_time = 0.25; // s in which the engine is to take the spin away
+constexpr double learning_time = 0.6;  // s
+
+/// m/s by which the driven wheels outrun the vehicle beyond `allowed`. While the brakes even out each axle's
+/// two wheels, only the slower one counts.
+double excess_spin(const EcuCalibration& calibration, const SpeedEstimate& estimate, double allowed,
+                   bool braking) noexcept {
+    double sum = 0;
+    double weight = 0;
+    for (std::size_t w = 0; w < estimate.wheels.size(); w += 2) {
+        const auto [slower, faster] = std::minmax(estimate.wheels[w].speed, estimate.wheels[w + 1].speed);
+        sum += calibration.wheels[w].drive_weight * blend(slower, faster, braking ? 0.2 : 0.5);
+        weight += calibration.wheels[w].drive_weight;
+    }
+    return sum / weight - estimate.speed - allowed;
+}
+
+void limit_engine(TractionState& state, double excess, const EcuCalibration& calibration,
+                  const Sensors& sensors, const SpeedEstimate& estimate) noexcept {
+    const double force_per_torque = gearing(calibration, sensors);
+    if (state.torque_limit == unlimited) {
+        if (excess <= 0) {
+            return;
+        }
+        const double pull = std::max(estimate.acceleration + estimate.direction * estimate.slope, 0.0) + 0.3;
+        state.held_torque = std::min(sensors.engine_torque, calibration.mass * pull / force_per_torque);
+    }
+    // The inertia that spins up, as a mass at the tyres' treads.
+    double spinning = calibration.engine_inertia * square(force_per_torque);
+    for (const WheelCalibration& wheel : calibration.wheels) {
+        spinning += wheel.drive_weight != 0 ? wheel.inertia / square(wheel.radius) : 0;
+    }
+    const double correction = (spinning / catching_time + 0.5 * calibration.mass) * excess / force_per_torque;
+    state.held_torque = std::max(state.held_torque - correction * calibration.period / learning_time, 0.0);
+    state.torque_limit = state.held_torque - correction;
+    if (excess < 0 && state.held_torque >= sensors.engine_demand) {
+        state.torque_limit = unlimited;
+    }
+}
+
+bool brake_spinning_wheels(TractionState& state, double allowed, const EcuCalibration& calibration,
+                           const SpeedEstimate& estimate, std::vector<PressureDemand>& demands) noexcept {
+    bool any = false;
+    for (std::size_t w = 0; w < demands.size(); ++w) {
+        const WheelCalibration& wheel = calibration.wheels[w];
+        if (wheel.drive_weight == 0 || wheel.brake_gain <= 0) {
+            continue;
+        }
+        const double ahead =
+            estimate.wheels[w].speed - std::max(estimate.wheels[w ^ 1U].speed, estimate.speed) - allowed;
+        const double load_pressure = wheel.load * wheel.radius / wheel.brake_gain;
+        const double correction = 0.08 * load_pressure * limited(ahead, 4);
+        state.pressures[w] =
+            std::clamp(state.pressures[w] + correction * calibration.period / 0.25, 0.0, load_pressure);
+        if (const double pressure = state.pressures[w] + correction; pressure > 0) {
+            demands[w].floor = std::max(demands[w].floor, calibration.brake_threshold + pressure);
+            any = true;
+        }
+    }
+    return any;
+}
+
+} // namespace
+
+void update_traction(TractionState& state, const TractionSettings& settings,
+                     const EcuCalibration& calibration, const Sensors& sensors, const SpeedEstimate& estimate,
+                     std::vector<PressureDemand>& demands) noexcept {
+    const bool driving = settings.enabled && sensors.engine_demand > 0 && sensors.gear_ratio != 0;
+    const bool braking = driving && estimate.speed < settings.brake_below;
+    const double allowed =
+        least_spin + settings.slip * estimate.speed * clamp01(0.4 + estimate.acceleration / 4);
+    if (driving) {
+        limit_engine(state, excess_spin(calibration, estimate, allowed, braking), calibration, sensors,
+                     estimate);
+    } else {
+        state.torque_limit = unlimited;
+    }
+    state.active = state.torque_limit < sensors.engine_demand;
+    if (braking) {
+        state.active = brake_spinning_wheels(state, allowed, calibration, estimate, demands) || state.active;
+    } else {
+        std::ranges::fill(state.pressures, 0);
+    }
+}
+
+} // namespace driveloop
