@@ -208,7 +208,7 @@ TEST_P(EachVehicle, WheelspinOnIceAndOverAJumpDoesNotMakeItHunt) {
     const Overrides eager{"vehicle.shifts.reversal_delay=0", "vehicle.traction.enabled=false"};
     for (const std::string ground : {"flat", "bumps", "stepped_friction"}) {
         WorldSettings world = world_of(GetParam(), eager, ground);
-        world.ground.friction = ground == "flat" ? 0.15 : 0.9;
+        world.ground.surfaces.front().friction = ground == "flat" ? 0.15 : 0.9;
         Drive drive(world, flat_out);
         int shifts = 0;
         EXPECT_GT(quickest_reversal(drive, 90, shifts), 2) << ground;
