@@ -5,39 +5,8 @@
 namespace driveloop {
 namespace {
 
-/// In the body frame.
-struct ContactFrame {
-    std::array<Vec3, 3> axes;
-    Vec3 from_hub;
-    double deflection = 0; ///< m; negative in the air
-    double friction = 0;
-    double camber = 0;             ///< rad
-    double rolling_resistance = 1; ///< the surface's factor on the tyre's own
-};
-
-/// The ground is taken as its tangent plane under the hub, and the contact is the point of the wheel's disc
-/// that is nearest that plane. On a slope that is not the point below the hub, and the load turns no wheel.
-ContactFrame find_contact(const UnitState& unit, const Corner& corner, double radius,
-                          const Ground& ground) noexcept {
-    const Vec3 hub = unit.position + unit.rotation * corner.hub;
-    const GroundPoint below = ground.at(hub.x, hub.y);
-    const double clearance = (hub.z - below.height) * below.normal.z;
-    const Vec3 normal = transposed_times(unit.rotation, below.normal);
-    const Vec3 heading = cross(corner.spin_axis, normal);
-    const double upright = std::sqrt(dot(heading, heading) + 1e-20);
-    const double scale = 1 / upright;
-    const Vec3 forward = scale * heading;
-    const double reach = std::clamp(clearance * scale, 0.0, radius);
-    // The arcsine by its series: within 0.1 % up to 30°, which is past any tyre's data.
-    const double lean = dot(corner.spin_axis, normal);
-    const double camber = lean * (1 + square(lean) * (1.0 / 6 + square(lean) * (3.0 / 40)));
-    return {{forward, cross(normal, forward), normal},
-            reach * cross(corner.spin_axis, forward),
-            radius * upright - clearance,
-            below.friction,
-            camber,
-            below.rolling_resistance};
-}
+constexpr double rim_stiffness = 100; ///< times the tyre's
+constexpr double rim_loss = 0.5;      ///< s/m: what each m/s of closing adds to the rim's force, as a share
 
 } // namespace
 
@@ -45,7 +14,7 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
                               const Ground& ground, TimeStep step, StepEquations& equations) noexcept {
     const TyreSettings& settings = tyre.settings();
     const Corner& corner = unit.corners[wheel];
-    const ContactFrame frame = find_contact(unit, corner, settings.radius, ground);
+    const ContactFrame frame = hard_.find(unit, corner, settings, ground);
     const Vec3 point = corner.hub + frame.from_hub;
     const Vec3 by_camber{0, -frame.from_hub.z, frame.from_hub.y};
     const std::array by_travel{corner.hub_by_travel[0] + corner.camber_by_travel[0] * by_camber,
@@ -65,6 +34,13 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
     load_ =
         deflection > 0 ? std::max(settings.stiffness.z * deflection + settings.damping.z * closing, 0.0) : 0;
     load_slope_ = load_ > 0 ? step.theta * (settings.damping.z + h * step.theta * settings.stiffness.z) : 0;
+    // The rim is a stop, so it is taken at the step's end. It gives back little of what it takes.
+    if (const double dent = frame.rim_deflection + h * closing; dent > 0) {
+        const double rate = rim_stiffness * settings.stiffness.z;
+        const double resisting = std::max(1 + rim_loss * closing, 0.0);
+        load_ += rate * dent * resisting;
+        load_slope_ += rate * (h * resisting + rim_loss * dent);
+    }
     deflection_ = std::clamp(frame.deflection, 0.0, settings.radius);
     rolling_radius_ = driveloop::rolling_radius(settings.radius, deflection_);
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "rt_core/multibody/unit.h"
-#include "rt_core/terrain/ground.h"
+#include "rt_core/contact/hard_contact.h"
 
 namespace driveloop {
 
@@ -32,6 +31,7 @@ private:
         Vec2 travel{};
     };
 
+    HardContact hard_;
     std::array<Row, 3> rows_{};
     TyreState tyre_;
     RimMotion motion_;
