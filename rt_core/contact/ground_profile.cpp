@@ -150,10 +150,11 @@ CrossSection look_across(const Probe& probe, const GroundPoint& below, const Whe
     const Sample middle = probe.read(below, 0);
     const Sample left = probe.sample(wheel.shoulder);
     const Sample right = probe.sample(-wheel.shoulder);
-    // The median of three slopes is a plane's own, and takes no notice of a step or of one stone.
+    // This mean leans to the lesser slope: it is a plane's own, and takes little notice of a step or a stone.
     const double to_left = (left.height - middle.height) / wheel.shoulder;
     const double to_right = (middle.height - right.height) / wheel.shoulder;
-    const double slope = std::clamp(middle.slope, std::min(to_left, to_right), std::max(to_left, to_right));
+    const double slope =
+        to_left * to_right * (to_left + to_right) / (square(to_left) + square(to_right) + 1e-30);
     const Sample& high = to_left + to_right > 0 ? left : right;
     if (high.height - middle.height - slope * high.at < least_edge * wheel.radius) {
         return {slope};

@@ -35,6 +35,16 @@ bool extends(const Folded& folded, CrgBorder border) noexcept {
     return folded.outside && border != CrgBorder::repeat && border != CrgBorder::reflect;
 }
 
+/// The left one of the two long sections that v lies between.
+std::vector<double>::const_iterator section_left_of(const CrgGrid& grid, double v) noexcept {
+    if (!grid.numbered) {
+        return std::upper_bound(grid.v.begin() + 1, grid.v.end() - 1, v);
+    }
+    const auto gaps = static_cast<double>(grid.v.size() - 1);
+    const double place = gaps * (v - grid.v.front()) / (grid.v.back() - grid.v.front());
+    return grid.v.begin() + 1 + static_cast<std::ptrdiff_t>(std::min(place, gaps - 1));
+}
+
 double position_of(const CrgAnchor& anchor, double low, double high, double fallback) {
     if (anchor.fraction) {
         return blend(low, high, *anchor.fraction) + anchor.offset;
@@ -117,7 +127,7 @@ CrgRoad::Relief CrgRoad::on_grid(double station, double v, double banked_v, bool
     if (!with_grid) {
         return sum;
     }
-    const auto left = std::upper_bound(grid_.v.begin() + 1, grid_.v.end() - 1, v);
+    const auto left = section_left_of(grid_, v);
     const double per_metre = 1 / (left[0] - left[-1]);
     const double across = (v - left[-1]) * per_metre;
     const std::size_t near = i * grid_.v.size() + static_cast<std::size_t>(left - grid_.v.begin());
@@ -188,10 +198,30 @@ std::optional<LayerPoint> CrgRoad::beyond(double x, double y) const noexcept {
     return point(line_.locate({limited(x, world_reach), limited(y, world_reach), 0}));
 }
 
+double CrgRoad::standing_place(double station) const {
+    constexpr double half_track = 1; // m
+    constexpr int trials = 50;
+    const auto height = [&](double v) { return relief(station, v).height; };
+    const auto is_too_steep = [&](double v, double most) {
+        return std::abs(height(v + half_track) - height(v)) + std::abs(height(v) - height(v - half_track)) >
+               2 * half_track * most;
+    };
+    const double middle = (grid_.v.front() + grid_.v.back()) / 2;
+    const double stride = (grid_.v.back() + half_track - middle) / trials;
+    for (int i = 1; i <= trials && is_too_steep(middle, 1); ++i) {
+        for (const double v : {middle - i * stride, middle + i * stride}) {
+            if (!is_too_steep(v, 0.05)) {
+                return v;
+            }
+        }
+    }
+    return middle;
+}
+
 PlanPose CrgRoad::start() const {
     constexpr double run_in = 3; // m, so that a car's rear wheels are on the road too
     const double station = std::min(run_in / grid_.increment, last_station_ / 2);
-    const Vec3 middle = line_.point_at(station, (grid_.v.front() + grid_.v.back()) / 2);
+    const Vec3 middle = line_.point_at(station, standing_place(station));
     const Vec3 along = line_.direction_at(station);
     return {middle.x, middle.y, math::atan2(along.y, along.x)};
 }

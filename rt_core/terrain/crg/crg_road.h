@@ -28,6 +28,8 @@ private:
         double by_v = 0;
     };
 
+    /// The v of the road's middle, or of the nearest level ground if a vehicle would roll over there.
+    [[nodiscard]] double standing_place(double station) const;
     void place(const CrgModifiers& modifiers);
     [[nodiscard]] Relief on_grid(double station, double v, double banked_v, bool with_grid) const noexcept;
     [[nodiscard]] Relief bordered(double station, double v) const noexcept;

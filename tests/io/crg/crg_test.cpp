@@ -192,6 +192,11 @@ TEST_F(Crg, FollowsACurvedSlopedAndBankedLine) {
     EXPECT_NEAR(start.heading, 3.0 / 20, 0.003);
 }
 
+TEST_F(Crg, StartsBesideARoadThatIsTooSteepToStandOn) {
+    EXPECT_EQ(read({})->start().y, 0);
+    EXPECT_NEAR(read({.z = [](double, double v) { return 3 * std::max(v, -0.5); }})->start().y, -1.5, 0.05);
+}
+
 TEST_F(Crg, TellsTheLegsOfAHairpinApart) {
     RoadFile file{.format = "KDBI", .rows = 2001, .increment = 0.05};
     constexpr double bend = 3.5; // m: the legs' edges are 0.23 m apart
