@@ -35,7 +35,8 @@ WheelView view_wheel(std::size_t w, double pushing, double extra_slip, const Ecu
     // A tyre peaks at more slip on a grippier road. At a crawl, the estimate's own error counts for more.
     const double friction = std::min(view.road_pressure / view.load_pressure, 1.0);
     const double slip_limit = 0.03 + 0.11 * friction + 0.12 / speed + extra_slip;
-    view.running_away = view.slip - foresight * view.gaining / speed > slip_limit;
+    view.running_away =
+        view.slip > 0.01 + slip_limit / 2 && view.slip - foresight * view.gaining / speed > slip_limit;
     return view;
 }
 

@@ -4,7 +4,9 @@ namespace driveloop {
 namespace {
 
 constexpr double drag_cut_time = 1; // s
-constexpr double dragging_slip = 0.1;
+constexpr double dragging_slip = 0.04;
+constexpr double relief_rise_time = 0.1; // s
+constexpr double relief_fall_time = 2;   // s
 
 template <typename Settings>
 Settings unless(double switched_off, Settings settings) noexcept {
@@ -13,10 +15,14 @@ Settings unless(double switched_off, Settings settings) noexcept {
 }
 
 /// Whether a retarder or the engine is holding a driven wheel back harder than the road can turn it.
-bool is_dragged(const EcuCalibration& calibration, const SpeedEstimate& estimate) noexcept {
+bool is_dragged(const EcuCalibration& calibration, const Sensors& sensors,
+                const SpeedEstimate& estimate) noexcept {
     for (std::size_t w = 0; w < estimate.wheels.size(); ++w) {
-        if (calibration.wheels[w].drive_weight != 0 &&
-            estimate.wheels[w].speed < (1 - dragging_slip) * estimate.speed - 0.5) {
+        const WheelCalibration& wheel = calibration.wheels[w];
+        const double drag = -estimate.direction * sensors.drive_torque * wheel.drive_weight;
+        const double braking =
+            std::max(sensors.pressures[w] - calibration.brake_threshold, 0.0) * wheel.brake_gain;
+        if (drag > braking && estimate.wheels[w].speed < (1 - dragging_slip) * estimate.speed - 0.3) {
             return true;
         }
     }
@@ -80,8 +86,10 @@ void BrakeController::update(BrakeControllerState& state, const EcuCalibration& 
     const double share = state.roll_stability.severity > 0 ? 0 : state.esp.torque_share;
     state.torque_limit = std::min(state.traction.torque_limit,
                                   share < 1 ? share * std::max(sensors.engine_demand, 0.0) : unlimited);
-    const bool losing_grip =
-        state.abs.active || state.esp.active || (abs.enabled && is_dragged(calibration, estimate));
+    const bool dragged = abs.enabled && is_dragged(calibration, sensors, estimate);
+    state.drag_relief =
+        clamp01(state.drag_relief + calibration.period / (dragged ? relief_rise_time : -relief_fall_time));
+    const bool losing_grip = state.abs.active || state.esp.active || dragged;
     state.drag_cut = losing_grip ? drag_cut_time : std::max(state.drag_cut - calibration.period, 0.0);
 }
 

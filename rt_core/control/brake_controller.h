@@ -31,6 +31,7 @@ struct BrakeControllerState {
     double torque_limit = unlimited; ///< N·m asked of the engine
     /// s for which the retarder, the engine brake and regeneration are still to stay off.
     double drag_cut = 0;
+    double drag_relief = 0; ///< the share of its own drag that the engine is to make up with fuel
 };
 
 /// The brake ECU: it runs the assists on the sensors, and merges what they ask for.

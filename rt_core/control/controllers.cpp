@@ -67,6 +67,7 @@ DrivelineCommands Controllers::commands(const ControlState& state, const DriverI
     return {
         .engine = {.throttle = std::clamp(throttle, state.clutch.least_throttle, state.clutch.most_throttle),
                    .torque_limit = state.brakes.torque_limit,
+                   .drag_relief = state.brakes.drag_relief,
                    .regeneration = state.regeneration,
                    .brake = state.clutch.phase == ClutchControlState::Phase::driving
                                 ? std::max(driver.engine_brake, state.speed.retarder)

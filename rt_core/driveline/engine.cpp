@@ -78,6 +78,7 @@ void Engine::run_combustion(EngineState& state, double speed, const EngineComman
         state.demand = std::min(state.demand + state.idle_torque, torque(speed, 1));
     }
     limit_torque(state, speed, commands.torque_limit);
+    state.torque -= commands.drag_relief * std::min(state.torque, 0.0);
     // Fuel flow is a straight line in torque that starts from the motoring torque (Willans' line).
     state.consumption = settings_.fuel_use * std::max(state.torque - motoring, 0.0) * std::max(speed, 0.0);
 

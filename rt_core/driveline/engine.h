@@ -29,6 +29,7 @@ struct EngineSettings {
 struct EngineCommands {
     double throttle = 0;
     double torque_limit = unlimited; ///< N·m, asked by an assist
+    double drag_relief = 0;          ///< the share of its motoring drag that an assist asks it to make up
     double regeneration = 0;         ///< N·m of braking asked of a motor
     double brake = 0;                ///< the engine brake's lever
     bool brake_cut = false;          ///< a wheel is losing grip: no engine brake or regeneration

@@ -79,6 +79,32 @@ void check_order(const UnitSettings& unit, const std::vector<Section>& axles) {
     }
 }
 
+void check_stance(const Section& vehicle, const UnitSettings& unit, const std::vector<Section>& axles) {
+    const Vec3 centre = laden_body(unit).centre;
+    const double track = std::ranges::max(unit.axles, {}, &AxleSettings::track).track;
+    if (2 * std::max(std::abs(centre.y), std::abs(unit.body.centre.y)) >= track || centre.z <= 0 ||
+        centre.z > 4 * track) {
+        vehicle.section("body").refuse(
+            "cg",
+            fmt::format("the vehicle could not stand: with its payloads, its centre of gravity is {:.3g} m "
+                        "left of centre and {:.3g} m high, on a track of {:.3g} m",
+                        centre.y, centre.z, track),
+            "Give each cg as [forward, left, up] from the ground, and check its units.");
+        return;
+    }
+    const std::vector<Vec2> forces = static_spring_forces(unit.body, unit.axles);
+    for (std::size_t a = 0; a < axles.size(); ++a) {
+        const double force = (forces[a][0] + forces[a][1]) / 2;
+        if (force > 5 * unit.axles[a].spring_rate) {
+            axles[a].refuse(
+                "spring_rate",
+                fmt::format("a spring this soft would be {:.3g} m shorter under the body's weight",
+                            force / unit.axles[a].spring_rate),
+                fmt::format("Check its unit; about {:.0f} N/mm would be usual here.", force / 150));
+        }
+    }
+}
+
 void check_balance(const Section& vehicle, const UnitSettings& unit, const std::vector<Section>& axles) {
     for (const bool laden : {false, true}) {
         const std::vector<double> loads =
@@ -124,6 +150,9 @@ UnitSettings read_unit(const Section& vehicle, const std::vector<Section>& axles
     }
     if (checkpoint.clean() && axles.size() >= 2) {
         check_balance(vehicle, unit, axles);
+    }
+    if (checkpoint.clean() && axles.size() >= 2) {
+        check_stance(vehicle, unit, axles);
     }
     return unit;
 }
