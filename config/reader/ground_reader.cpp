@@ -10,14 +10,18 @@ constexpr std::size_t most_of_a_kind = 2000;
 
 struct LayerKind {
     std::string_view table;
-    LayerReader read;
+    LayerReader read = nullptr;
+    PlacedLayer (*read_over)(const Section&, const GroundSettings& below) = nullptr; ///< in its place
 };
 
 /// From the bottom up.
 constexpr auto layer_kinds = std::to_array<LayerKind>({
+    {"height_map", read_height_map},
+    {"survey", read_survey_points},
     {"hills", read_hills},
     {"slope", read_slope},
     {"side_slope", read_side_slope},
+    {"road", nullptr, read_road},
     {"crg", read_crg},
     {"rough", read_rough},
     {"step", read_step},
@@ -27,6 +31,7 @@ constexpr auto layer_kinds = std::to_array<LayerKind>({
     {"half_round", read_half_round},
     {"ditch", read_ditch},
     {"pothole", read_pothole},
+    {"mesh", read_mesh},
 });
 
 /// Calls read(name, section) for each [table.NAME].
@@ -54,6 +59,16 @@ void lay(PlacedLayer placed, const std::string& title, const Section& section, G
     placed.summary = placed.summary.empty() ? title : title + ": " + placed.summary;
     if (placed.layer) {
         settings.layers.push_back(std::move(placed));
+    }
+}
+
+void lay_base(const Section& section, GroundSettings& settings) {
+    lay(read_base(section), "base", section, settings);
+    if (!settings.layers.empty()) {
+        const PlacedLayer& base = settings.layers.front();
+        const PlanPose own = base.layer->start();
+        const PlanPoint place = PlanFrame(base.pose).to_world({own.x, own.y});
+        settings.start = {place.x, place.y, base.pose.heading + own.heading};
     }
 }
 
@@ -99,15 +114,30 @@ GroundSettings read_ground(const Section& ground) {
     settings.cross_grade = ground.value_or("cross_grade", 0, Quantity::number, grade_range);
     settings.air_density = ground.value_or("air_density", settings.air_density, Quantity::density, {0, 10});
     settings.surfaces = read_surfaces(ground);
+    if (ground.has("base")) {
+        lay_base(ground.section("base"), settings);
+    }
     for (const LayerKind& kind : layer_kinds) {
         for_each_named(ground, kind.table, [&](const std::string& name, const Section& section) {
-            lay(kind.read(section), fmt::format("{} {}", kind.table, name), section, settings);
+            lay(kind.read ? kind.read(section) : kind.read_over(section, settings),
+                fmt::format("{} {}", kind.table, name), section, settings);
         });
     }
+    for_each_named(ground, "surface_map", [&](const std::string&, const Section& map) {
+        settings.surface_maps.push_back(read_surface_map(map, settings.surfaces));
+    });
     for_each_named(ground, "patch",
                    [&](const std::string&, const Section& patch) { read_patch(patch, settings); });
     settings.start = read_pose_or(ground.section("start"), settings.start);
     return settings;
+}
+
+std::vector<std::string> assumptions_of(const GroundSettings& ground) {
+    std::vector<std::string> all;
+    for (const PlacedLayer& layer : ground.layers) {
+        all.insert(all.end(), layer.assumptions.begin(), layer.assumptions.end());
+    }
+    return all;
 }
 
 std::string summarise(const GroundSettings& ground) {
@@ -115,6 +145,9 @@ std::string summarise(const GroundSettings& ground) {
                                    ground.surfaces[0].friction, 100 * ground.grade, 100 * ground.cross_grade);
     for (const PlacedLayer& layer : ground.layers) {
         text += "\n" + layer.summary;
+    }
+    for (const std::string& assumption : assumptions_of(ground)) {
+        text += "\n" + assumption;
     }
     return text + fmt::format("\npatches: {}, surface maps: {}, soil regions: {}\n"
                               "starts at x = {:.2f} m, y = {:.2f} m, heading {:g} deg",

@@ -1,5 +1,6 @@
 #include "config/reader/kind_of_file.h"
 
+#include "config/reader/ground/terrain_file.h"
 #include "config/reader/toml/loader.h"
 #include "io/text/strings.h"
 
@@ -15,12 +16,17 @@ constexpr auto telltales = std::to_array<std::pair<FileKind, std::string_view>>(
     {FileKind::scenario, "vehicle ground rig start run"},
     {FileKind::rig, "udp usb keyboard timing platform"},
     {FileKind::calibration, "devices controls"},
-    {FileKind::ground, "friction grade cross_grade patch bump ramp"},
+    {FileKind::ground,
+     "friction grade cross_grade surface base height_map survey mesh crg rough road hills slope "
+     "side_slope step ramp bump kerb half_round ditch pothole surface_map patch soil"},
 });
 
 std::optional<FileKind> kind_by_parent(const Node& extends, int files_left);
 
 std::optional<FileKind> find_kind(const std::string& path, int files_left) {
+    if (terrain_kind(path)) {
+        return FileKind::ground;
+    }
     Node table = parse_toml(read_text_file(path, toml_size_limit));
     if (const auto declared = declared_kind(table)) {
         return declared;

@@ -12,6 +12,9 @@ VehicleSettings read_vehicle(const Section& vehicle);
 GroundSettings read_ground(const Section& ground);
 PlatformSettings read_platform(const Section& platform);
 
+/// What a ground's files left open, and how each point was settled.
+std::vector<std::string> assumptions_of(const GroundSettings& ground);
+
 /// A few lines on what the settings hold.
 std::string summarise(const VehicleSettings& vehicle);
 std::string summarise(const GroundSettings& ground);

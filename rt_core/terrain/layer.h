@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace driveloop {
 
@@ -69,7 +70,8 @@ struct PlacedLayer {
     /// Index among the ground's surfaces. Without one, a layer that adds keeps the surface below, and the
     /// others have the ground's own.
     std::optional<std::size_t> surface;
-    std::string summary; ///< a line on what it is, for `check`
+    std::string summary;                  ///< a line on what it is, for `check`
+    std::vector<std::string> assumptions; ///< what its file left open, and how that was settled
 };
 
 } // namespace driveloop

@@ -1,10 +1,12 @@
 #include "tools/check/file_check.h"
 
+#include "config/reader/ground/terrain_file.h"
 #include "config/reader/kind_of_file.h"
 #include "config/reader/setup_reader.h"
 #include "drivers/cockpit/controls.h"
 #include "io/files/signal_selection.h"
 #include "io/recording/recording_reader.h"
+#include "io/terrain/survey_file.h"
 #include "io/text/strings.h"
 #include "io/vecto/vecto_file.h"
 #include "rt_core/world/model.h"
@@ -118,12 +120,22 @@ bool is_toml(const TextFile& file) {
     return false;
 }
 
+/// Survey points share their endings with inputs, cycles, tables and settings.
+bool holds_survey(const std::string& path) {
+    const TextFile file = read_text_file(path, csv_size_limit);
+    return !is_toml(file) && looks_like_survey(file);
+}
+
 void examine(FileCheck& check, const SetupRequest& setup) {
     std::optional<FileKind> kind = shipped_kind(check.name);
     if (!kind && is_recording(check.name)) {
         check.kind = "recording";
         check.summary = summarise_recording(check.name);
         return;
+    }
+    const std::optional<TerrainKind> terrain = terrain_kind(check.name);
+    if (!kind && terrain && (terrain != TerrainKind::survey || holds_survey(check.name))) {
+        kind = FileKind::ground;
     }
     const TextFile file = kind ? TextFile() : read_text_file(check.name, csv_size_limit);
     if (!kind && is_tir(file)) {

@@ -69,7 +69,7 @@ ExitStatus check_all(const Options& options) {
 void declare_check(const Command& program) {
     const auto options = std::make_shared<Options>();
     const Command check = program.subcommand("check", "Say what a file holds, or where and why it is wrong");
-    check.option("files", options->files, "Settings, CSV files, recordings or shipped names");
+    check.option("files", options->files, "Settings, CSV and terrain files, recordings or shipped names");
     check.require("files");
     declare_setup_options(check, options->setup);
     check.flag("--json", options->json, "Print the report as JSON");

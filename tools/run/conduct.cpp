@@ -97,6 +97,7 @@ RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
     report.drive = ports.drive();
     report.cycle = ports.scripts().cycle_score();
     report.notices = ports.scripts().notices();
+    report.notices.insert(report.notices.end(), plan.notices.begin(), plan.notices.end());
     judge(report, plan.rig.limits);
     return report;
 }

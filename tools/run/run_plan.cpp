@@ -155,6 +155,7 @@ RunPlan plan_run(const RunRequest& request) {
     plan.clock = choose_clock(plan.run, plan.rig);
     check_files(plan, document.files());
     plan.settings = document.to_toml();
+    plan.notices = assumptions_of(setup.world.ground);
     plan.model = compile(setup.world);
     return plan;
 }

@@ -27,8 +27,9 @@ struct RunPlan {
     RigSettings rig;
     RunSettings run;
     Clock clock = Clock::fast;
-    double csv_rate = 0;    ///< Hz
-    double record_rate = 0; ///< Hz
+    std::vector<std::string> notices; ///< what the files left open
+    double csv_rate = 0;              ///< Hz
+    double record_rate = 0;           ///< Hz
 };
 
 /// Throws BadInput.

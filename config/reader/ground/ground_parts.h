@@ -35,6 +35,16 @@ PlacedLayer read_slope(const Section& section);
 PlacedLayer read_side_slope(const Section& section);
 PlacedLayer read_hills(const Section& section);
 
+PlacedLayer read_height_map(const Section& section);
+PlacedLayer read_mesh(const Section& section);
+PlacedLayer read_survey_points(const Section& section);
+/// A terrain file of any kind, which goes on past its edges.
+PlacedLayer read_base(const Section& section);
+/// A road whose points have no heights follows the layers below it.
+PlacedLayer read_road(const Section& section, const GroundSettings& below);
+std::shared_ptr<const SurfaceMap> read_surface_map(const Section& section,
+                                                   const std::vector<Surface>& surfaces);
+
 /// The ground's own surface, the built-in ones, and those of [surfaces.NAME].
 std::vector<Surface> read_surfaces(const Section& ground);
 /// The surface that a table gives by `surface`, `friction` and `rolling_resistance`, if it has any of them.

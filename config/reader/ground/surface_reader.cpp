@@ -8,7 +8,7 @@
 namespace driveloop {
 namespace {
 
-/// Typical figures; docs/ground.md gives their source.
+/// Typical figures, not measurements.
 std::vector<Surface> built_in_surfaces() {
     return {{"dry_asphalt", 0.9, 1, {140, 140, 145}}, {"wet_asphalt", 0.6, 1, {85, 100, 125}},
             {"concrete", 0.85, 1, {205, 200, 190}},   {"gravel", 0.6, 1.5, {190, 165, 125}},

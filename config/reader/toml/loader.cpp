@@ -1,5 +1,6 @@
 #include "config/reader/toml/loader.h"
 
+#include "config/reader/ground/terrain_file.h"
 #include "io/text/strings.h"
 
 #include <fmt/core.h>
@@ -57,13 +58,21 @@ void merge(Node& base, Node changes) {
     }
 }
 
+/// The ground that a bare terrain file stands for.
+Node ground_of_file(const std::string& path) {
+    Node ground{.origin = {path}};
+    ground.put({.key = "base", .origin = {path}})
+        .put({.type = Node::Type::text, .key = "file", .origin = {path}, .text = path});
+    return ground;
+}
+
 void remove_key(Node& table, const Node& name) {
     const std::vector<std::string> parts = split(name.text, '.');
     Node* parent = &table;
     for (const std::string& part : parts) {
         if (parent->find(part) == nullptr) {
             std::vector<std::string> keys(parent->children.size());
-std::ranges::transform(parent->children, keys.begin(), &Node::key);
+            std::ranges::transform(parent->children, keys.begin(), &Node::key);
             const auto guess = nearest_name(part, keys);
             throw BadInput(name.origin, fmt::format("remove: there is no {} to remove", name.shown()),
                            guess ? fmt::format("Did you mean {} in place of {}?", *guess, part)
@@ -137,7 +146,7 @@ Node Loader::load_named(const Node& name, FileKind kind) {
         throw BadInput(name.origin, fmt::format("more than {} files extend one another", most_files),
                        "Merge some of them.");
     }
-    Node table = load(path, kind);
+    Node table = kind == FileKind::ground && terrain_kind(path) ? ground_of_file(path) : load(path, kind);
     table.key = to_string(kind);
     table.whole = true;
     return table;

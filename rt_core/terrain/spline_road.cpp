@@ -1,0 +1,221 @@
+#include "rt_core/terrain/spline_road.h"
+
+#include "rt_core/terrain/box_tree.h"
+
+namespace driveloop {
+namespace {
+
+constexpr double plan_dot(const Vec3& a, const Vec3& b) noexcept {
+    return a.x * b.x + a.y * b.y;
+}
+
+/// One span of a spline, against a parameter t that is near the distance along it.
+struct Cubic {
+    Vec3 start;
+    Vec3 linear;
+    Vec3 quadratic;
+    Vec3 cubic;
+    double length = 0;
+
+    [[nodiscard]] Vec3 offset(double t) const noexcept { return t * (linear + t * (quadratic + t * cubic)); }
+    [[nodiscard]] Vec3 tangent(double t) const noexcept {
+        return linear + t * (2 * quadratic + 3 * t * cubic);
+    }
+    [[nodiscard]] Vec3 bend(double t) const noexcept { return 2 * quadratic + 6 * t * cubic; }
+    [[nodiscard]] PlanPoint plan(double t) const noexcept {
+        const Vec3 point = start + offset(t);
+        return {point.x, point.y};
+    }
+};
+
+/// The spline through the points, cut into spans of at most `longest` m.
+std::vector<Cubic> spline_through(const std::vector<Vec3>& points, bool closed, double longest) {
+    const std::size_t count = points.size();
+    const std::size_t spans = closed ? count : count - 1;
+    std::vector<double> lengths(spans);
+    std::vector<Vec3> chords(spans); // per metre
+    for (std::size_t i = 0; i < spans; ++i) {
+        const Vec3 run = points[(i + 1) % count] - points[i];
+        lengths[i] = std::sqrt(plan_dot(run, run));
+        chords[i] = (1 / lengths[i]) * run;
+    }
+    // Each sweep at least halves the error, and one method then serves both open and closed lines.
+    std::vector<Vec3> bends(count);
+    for (int sweep = 0; sweep < 60; ++sweep) {
+        for (std::size_t i = closed ? 0 : 1; i < spans; ++i) {
+            const std::size_t before = (i + count - 1) % count;
+            bends[i] = (0.5 / (lengths[before] + lengths[i])) *
+                       (6 * (chords[i] - chords[before]) - lengths[before] * bends[before] -
+                        lengths[i] * bends[(i + 1) % count]);
+        }
+    }
+    std::vector<Cubic> pieces;
+    for (std::size_t i = 0; i < spans; ++i) {
+        const Vec3& next = bends[(i + 1) % count];
+        const Cubic whole{points[i], chords[i] - (lengths[i] / 6) * (2 * bends[i] + next), 0.5 * bends[i],
+                          (1 / (6 * lengths[i])) * (next - bends[i])};
+        const int parts = static_cast<int>(std::ceil(lengths[i] / longest));
+        const double length = lengths[i] / parts;
+        for (int part = 0; part < parts; ++part) {
+            const double t = part * length;
+            pieces.push_back(
+                {whole.start + whole.offset(t), whole.tangent(t), 0.5 * whole.bend(t), whole.cubic, length});
+        }
+    }
+    return pieces;
+}
+
+class SplineRoad final : public Layer {
+public:
+    explicit SplineRoad(SplineRoadSettings settings)
+        : road_(std::move(settings)), pieces_(spline_through(road_.points, road_.closed, 2)) {
+        std::vector<PlanBox> boxes(pieces_.size());
+        for (std::size_t i = 0; i < pieces_.size(); ++i) {
+            boxes[i].include(pieces_[i].plan(0));
+            boxes[i].include(pieces_[i].plan(pieces_[i].length));
+        }
+        tree_ = BoxTree(boxes, 2);
+    }
+
+    [[nodiscard]] PlanBox extent() const noexcept override { return tree_.box().widened(reach()); }
+
+    [[nodiscard]] std::optional<LayerPoint> at(double x, double y) const noexcept override {
+        std::optional<Station> station = nearest_chord({x, y});
+        if (!station) {
+            return std::nullopt;
+        }
+        // The chords alone would leave steps at their joints, away from the centre line of a climbing bend.
+        bool on_line = true;
+        for (int round = 0; round < 3; ++round) {
+            const Foot foot = foot_at(*station, {x, y});
+            on_line = advance(*station, limited(plan_dot(foot.to_point, foot.tangent) * foot.gain, 2));
+        }
+        return surface(*station, {x, y}, on_line);
+    }
+
+    [[nodiscard]] PlanPose start() const override {
+        const Cubic& first = pieces_.front();
+        return {first.start.x, first.start.y, math::atan2(first.linear.y, first.linear.x)};
+    }
+
+private:
+    struct Station {
+        std::size_t piece = 0;
+        double t = 0;
+    };
+    /// A point of the centre line, as seen from a place beside it.
+    struct Foot {
+        Vec3 to_point;
+        Vec3 tangent;
+        double gain = 0; ///< times the tangent, the change of t for each metre that the place moves
+    };
+
+    /// m from a chord within which the road may lie.
+    [[nodiscard]] double reach() const noexcept { return road_.width / 2 + road_.verge + 0.5; }
+
+    [[nodiscard]] std::optional<Station> nearest_chord(PlanPoint p) const noexcept {
+        std::optional<Station> nearest;
+        double least = square(reach());
+        tree_.near(p, least, [&](std::size_t index) {
+            const Cubic& piece = pieces_[index];
+            const PlanPoint from = piece.plan(0);
+            const PlanPoint to = piece.plan(piece.length);
+            const double share = share_along(from, to, p);
+            const double squared =
+                square(blend(from.x, to.x, share) - p.x) + square(blend(from.y, to.y, share) - p.y);
+            if (squared < least) {
+                least = squared;
+                nearest = Station{index, share * piece.length};
+            }
+        });
+        return nearest;
+    }
+
+    [[nodiscard]] Foot foot_at(Station station, PlanPoint p) const noexcept {
+        const Cubic& piece = pieces_[station.piece];
+        const Vec3 to_point = Vec3{p.x, p.y, 0} - piece.start - piece.offset(station.t);
+        const Vec3 tangent = piece.tangent(station.t);
+        return {to_point, tangent,
+                1 / std::max(plan_dot(tangent, tangent) - plan_dot(to_point, piece.bend(station.t)), 0.05)};
+    }
+
+    /// Moves along the line, into a neighbouring piece at most. False if an end of the road stops it.
+    bool advance(Station& station, double distance) const noexcept {
+        const std::size_t count = pieces_.size();
+        station.t += distance;
+        if (station.t < 0 && (road_.closed || station.piece > 0)) {
+            station.piece = (station.piece + count - 1) % count;
+            station.t += pieces_[station.piece].length;
+        } else if (station.t > pieces_[station.piece].length && (road_.closed || station.piece + 1 < count)) {
+            station.t -= pieces_[station.piece].length;
+            station.piece = (station.piece + 1) % count;
+        }
+        const double wanted = station.t;
+        station.t = std::clamp(wanted, 0.0, pieces_[station.piece].length);
+        return station.t == wanted;
+    }
+
+    [[nodiscard]] std::optional<LayerPoint> surface(Station station, PlanPoint p,
+                                                    bool on_line) const noexcept {
+        const auto [to_point, tangent, gain] = foot_at(station, p);
+        const double distance = std::sqrt(plan_dot(to_point, to_point));
+        const double outside = distance - road_.width / 2;
+        if (outside > road_.verge) {
+            return std::nullopt;
+        }
+        const Vec3 left =
+            (1 / std::sqrt(plan_dot(tangent, tangent) + 1e-20)) * Vec3{-tangent.y, tangent.x, 0};
+        const double across = plan_dot(to_point, left);
+        const double cross_slope = road_.bank - std::copysign(road_.crown, across);
+        const Vec3 slope = (on_line ? tangent.z * gain : 0) * tangent + cross_slope * left;
+        LayerPoint point{cross_slope * across - to_point.z, slope.x, slope.y};
+        if (outside > 0) {
+            const double share = outside / road_.verge;
+            const double rate = 6 * share * (1 - share) / (road_.verge * distance);
+            point.fade = smooth_step(share);
+            point.fade_slope = {rate * to_point.x, rate * to_point.y};
+        }
+        return point;
+    }
+
+    SplineRoadSettings road_;
+    std::vector<Cubic> pieces_;
+    BoxTree tree_;
+};
+
+} // namespace
+
+std::shared_ptr<const Layer> make_spline_road(const SplineRoadSettings& settings) {
+    return std::make_shared<SplineRoad>(settings);
+}
+
+std::vector<Vec3> follow_ground(const SplineRoadSettings& settings, double smoothing,
+                                const std::function<double(PlanPoint)>& ground_height) {
+    const std::vector<Cubic> pieces = spline_through(settings.points, settings.closed, 4);
+    std::vector<Vec3> points;
+    const auto add = [&](PlanPoint place) { points.push_back({place.x, place.y, ground_height(place)}); };
+    for (const Cubic& piece : pieces) {
+        add(piece.plan(0));
+    }
+    if (!settings.closed) {
+        add(pieces.back().plan(pieces.back().length));
+    }
+    // Heights diffuse along the road, which leaves a steady grade and the ends of an open road as they are.
+    // Each step is implicit in its own point, so that a short piece cannot make it unstable.
+    constexpr double spread = 4; // m², about the variance that a step adds
+    const int steps = static_cast<int>(square(smoothing) / 12 / spread);
+    const std::size_t count = points.size();
+    for (int step = 0; step < steps; ++step) {
+        const std::vector<Vec3> old = points;
+        for (std::size_t i = settings.closed ? 0 : 1; i < pieces.size(); ++i) {
+            const std::size_t before = (i + count - 1) % count;
+            const double behind = pieces[before].length;
+            const double ahead = pieces[i].length;
+            const double on_chord = blend(old[before].z, old[(i + 1) % count].z, behind / (behind + ahead));
+            points[i].z = blend(old[i].z, on_chord, spread / (spread + behind * ahead));
+        }
+    }
+    return points;
+}
+
+} // namespace driveloop
