@@ -44,7 +44,7 @@ double axis_value(const ControlSettings& control, int counts) noexcept {
     return std::lerp(control.rest_value, control.value, past_dead_zone(control, share));
 }
 
-void ControlState::follow(const ControlSettings& control, const Joystick* device) noexcept {
+void DeviceReadings::follow(const ControlSettings& control, const Joystick* device) noexcept {
     if (!device || device->instance != instance) {
         *this = {.instance = device ? device->instance : -1, .presses = presses};
     }
@@ -99,10 +99,10 @@ double ControlMap::strongest(const Binding& binding) const noexcept {
     return binding.info.whole ? std::round(level) : level;
 }
 
-void ControlMap::apply(std::span<const ControlState> states, std::span<double> inputs) noexcept {
+void ControlMap::apply(std::span<const DeviceReadings> states, std::span<double> inputs) noexcept {
     for (std::size_t index = 0; index < bindings_.size(); ++index) {
         Binding& binding = bindings_[index];
-        const ControlState& state = states[index];
+        const DeviceReadings& state = states[index];
         const ControlType type = binding.control.type;
         const bool pressed = state.presses != binding.presses;
         if (is_axis(type)) {

@@ -13,7 +13,7 @@ namespace driveloop {
 double axis_value(const ControlSettings& control, int counts) noexcept;
 
 /// One control, followed from poll to poll on the devices' thread.
-struct ControlState {
+struct DeviceReadings {
     int instance = -1; ///< the connection that the rest describes
     /// An axis reads 0 until its device reports, which would be half travel. A pedal is trusted once it has
     /// been seen released, a lever once it has left 0, and a button's presses once it has been seen up.
@@ -36,7 +36,7 @@ public:
     /// Throws BadInput for a control whose signal is not an input of the table.
     ControlMap(const std::vector<ControlSettings>& controls, const SignalTable& table);
 
-    void apply(std::span<const ControlState> states, std::span<double> inputs) noexcept;
+    void apply(std::span<const DeviceReadings> states, std::span<double> inputs) noexcept;
 
 private:
     struct Binding {

@@ -101,7 +101,7 @@ private:
         reading_.fault = Fault::none;
         for (std::size_t index = 0; index < reading_.controls.size(); ++index) {
             const ControlSettings& control = settings_.calibration.controls[index];
-            ControlState& state = reading_.controls[index];
+            DeviceReadings& state = reading_.controls[index];
             const int connection = state.instance;
             state.follow(control, roles_[control.device]);
             reading_.losses += connection >= 0 && connection != state.instance ? 1 : 0;

@@ -15,7 +15,7 @@ namespace driveloop {
 
 /// One poll of a whole cockpit.
 struct CockpitReading {
-    std::vector<ControlState> controls; ///< in the order of the calibration
+    std::vector<DeviceReadings> controls; ///< in the order of the calibration
     Fault fault = Fault::none;
     /// Times that a device was lost, so that a loss is seen even if it is over by the next tick.
     std::uint32_t losses = 0;

@@ -312,7 +312,7 @@ TEST(Axis, ALeverCountsOnceItHasReportedAndAWholeSignalIsRounded) {
                                 .rest_value = 0,
                                 .value = 2};
     ControlMap map({lever}, signals.table);
-    ControlState state;
+    DeviceReadings state;
     for (const auto& [counts, expected] : {std::pair{0, 0}, {25000, 2}, {0, 1}, {-20000, 0}}) {
         const Joystick device{.axes = {counts}};
         state.follow(lever, &device);
