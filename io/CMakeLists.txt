@@ -4,7 +4,6 @@ find_package(fmt REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Qhull REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
-find_package(tinyobjloader REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 # libgeotiff comes with no package file.
@@ -17,5 +16,5 @@ driveloop_layer(io)
 add_dependencies(driveloop_io driveloop_schemas)
 target_link_libraries(driveloop_io PUBLIC driveloop_rt_core fmt::fmt
                       PRIVATE Boost::headers flatbuffers::flatbuffers ZLIB::ZLIB zstd::libzstd_shared
-                              PNG::PNG Qhull::qhull_r TIFF::TIFF ${GEOTIFF_LIBRARY} tinyobjloader::tinyobjloader)
+                              PNG::PNG Qhull::qhull_r TIFF::TIFF ${GEOTIFF_LIBRARY})
 target_include_directories(driveloop_io SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR})

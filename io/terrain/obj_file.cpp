@@ -5,15 +5,43 @@
 #include "io/text/strings.h"
 
 #include <fmt/core.h>
-#include <tiny_obj_loader.h>
 
-#include <sstream>
+#include <span>
 
 namespace driveloop {
 namespace {
 
-/// tinyobjloader takes a bad number for 0 and skips a bad face, so each line is checked here first, and it is
-/// given only sound vertices and faces to cut into triangles.
+/// Cuts a polygon, which may be concave, into triangles by clipping its ears.
+void add_polygon(std::vector<std::uint32_t> ring, TriangleMesh& mesh) {
+    Vec3 normal;
+    for (std::size_t i = 2; i < ring.size(); ++i) {
+        normal += mesh.area({ring[0], ring[i - 1], ring[i]});
+    }
+    const auto turn = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+        return dot(normal, mesh.area({a, b, c}));
+    };
+    const auto is_ear = [&](const TriangleMesh::Triangle& ear) {
+        return turn(ear[0], ear[1], ear[2]) > 0 && std::ranges::none_of(ring, [&](std::uint32_t other) {
+                   return std::ranges::count(ear, other) == 0 && turn(ear[0], ear[1], other) > 0 &&
+                          turn(ear[1], ear[2], other) > 0 && turn(ear[2], ear[0], other) >= 0;
+               });
+    };
+    std::size_t tip = 1;
+    for (std::size_t tried = 0; ring.size() >= 3; tip %= ring.size()) {
+        const TriangleMesh::Triangle ear{ring[(tip + ring.size() - 1) % ring.size()], ring[tip],
+                                         ring[(tip + 1) % ring.size()]};
+        // A polygon that crosses itself, or has no area, may have no ear.
+        if (ring.size() == 3 || ++tried > ring.size() || is_ear(ear)) {
+            mesh.triangles.push_back(ear);
+            ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(tip));
+            tried = 0;
+        } else {
+            ++tip;
+        }
+    }
+}
+
+/// Debian's tinyobjloader is not used: it takes a bad number for 0, and fills in some concave faces.
 class CheckedObj {
 public:
     explicit CheckedObj(const TextFile& file) : where_{file.name} {
@@ -43,7 +71,8 @@ public:
     }
 
     std::vector<Vec3> vertices;
-    std::string faces;
+    std::vector<std::uint32_t> corners;     ///< of every face, end to end
+    std::vector<std::size_t> corner_counts; ///< of each face
 
 private:
     void take(Words words) {
@@ -74,9 +103,8 @@ private:
     }
 
     void take_face(Words words) {
-        std::size_t corners = 0;
-        faces += 'f';
-        for (std::string_view word = words.next(); !word.empty(); word = words.next(), ++corners) {
+        std::size_t count = 0;
+        for (std::string_view word = words.next(); !word.empty(); word = words.next(), ++count) {
             const double written = plain_number(word.substr(0, word.find('/'))).value_or(0);
             const double number = written < 0 ? static_cast<double>(vertices.size() + 1) + written : written;
             if (!(number >= 1 && number < 1e15) || number != std::floor(number)) {
@@ -88,14 +116,14 @@ private:
                 highest_ = vertex;
                 highest_line_ = where_.line;
             }
-            faces += ' ' + std::to_string(vertex);
+            corners.push_back(static_cast<std::uint32_t>(vertex - 1));
         }
-        if (corners < 3 || corners > 10'000) {
-            throw BadInput(where_, fmt::format("this face has {} corners", corners),
-                           "Give it from 3 to 10000. The file may have been cut short.");
+        if (count < 3 || count > 1000) {
+            throw BadInput(where_, fmt::format("this face has {} corners", count),
+                           "Give it from 3 to 1000. The file may have been cut short.");
         }
-        faces += '\n';
-        triangles_ += corners - 2;
+        corner_counts.push_back(count);
+        triangles_ += count - 2;
     }
 
     Origin where_;
@@ -106,31 +134,14 @@ private:
 
 } // namespace
 
-TriangleMesh read_obj(TextFile file) {
+TriangleMesh read_obj(const TextFile& file) {
     CheckedObj checked(file);
-    file.text.clear();
-    for (const Vec3& vertex : checked.vertices) {
-        const Vec3 offset = vertex - checked.vertices[0]; // the library works in single precision
-        file.text += fmt::format("v {:.8g} {:.8g} {:.8g}\n", offset.x, offset.y, offset.z);
-    }
-    std::istringstream text(std::move(file.text += checked.faces));
-    tinyobj::attrib_t attributes;
-    std::vector<tinyobj::shape_t> shapes;
-    std::vector<tinyobj::material_t> materials;
-    std::string warning;
-    std::string error;
-    if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warning, &error, &text, nullptr, true, false)) {
-        throw BadInput({file.name}, "its faces cannot be cut into triangles: " + error,
-                       "Export it as triangles.");
-    }
     TriangleMesh mesh{std::move(checked.vertices), {}};
-    for (const tinyobj::shape_t& shape : shapes) {
-        const auto corner = [&](std::size_t i) {
-            return static_cast<std::uint32_t>(shape.mesh.indices[i].vertex_index);
-        };
-        for (std::size_t i = 0; i + 2 < shape.mesh.indices.size(); i += 3) {
-            mesh.triangles.push_back({corner(i), corner(i + 1), corner(i + 2)});
-        }
+    std::span<const std::uint32_t> rest = checked.corners;
+    for (const std::size_t count : checked.corner_counts) {
+        const auto face = rest.first(count);
+        add_polygon({face.begin(), face.end()}, mesh);
+        rest = rest.subspan(count);
     }
     return mesh;
 }

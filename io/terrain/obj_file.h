@@ -9,6 +9,6 @@ inline constexpr std::size_t obj_size_limit = 512 * mebibyte;
 inline constexpr std::size_t most_triangles = 5'000'000;
 
 /// The faces of a Wavefront OBJ file, in its own units and axes. Throws BadInput.
-TriangleMesh read_obj(TextFile file);
+TriangleMesh read_obj(const TextFile& file);
 
 } // namespace driveloop
