@@ -15,8 +15,9 @@ constexpr double deflection = 0.02; ///< m under the wheel's load
 /// Each word of `keys` is KEY=VALUE in the ground's table `table`.
 Overrides layer(const std::string& table, const std::string& keys, Overrides more = {}) {
     std::istringstream words(keys);
+    const std::string prefix = "ground." + table + ".a.";
     for (std::string word; words >> word;) {
-        more.push_back("ground." + table + ".a." + word);
+        more.push_back(prefix + word);
     }
     return more;
 }
