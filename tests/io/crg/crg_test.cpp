@@ -25,8 +25,11 @@ double height(const CrgRoad& road, double x, double y) {
     return road.beyond(x, y).value_or(LayerPoint{missing}).height;
 }
 
-/// Writes OpenCRG files. By default: 10 m along x and 2 m wide, with the heights 0.01 u + 0.1 v + 1, left
-/// where it is.
+double tilted(double u, double v) {
+    return 0.01 * u + 0.1 * v + 1;
+}
+
+/// Writes OpenCRG files. By default: 10 m along x and 2 m wide, tilted, and left where it is.
 struct RoadFile {
     std::string format = "LRFI";
     std::string road;
@@ -36,7 +39,7 @@ struct RoadFile {
     std::vector<double> v{-1, -0.5, 0, 0.5, 1};
     bool numbered = true;
     std::map<std::string, std::function<double(double)>> line; ///< by "name,unit", as functions of u
-    std::function<double(double, double)> z = [](double u, double left) { return 0.01 * u + 0.1 * left + 1; };
+    std::function<double(double, double)> z = tilted;
 
     [[nodiscard]] std::string number(double value) const {
         const int width = format[1] == 'D' ? 20 : 10;
