@@ -2,6 +2,7 @@
 
 #include "config/reader/ground/terrain_file.h"
 #include "config/reader/toml/loader.h"
+#include "io/text/csv_table.h"
 #include "io/text/strings.h"
 
 #include <algorithm>
@@ -24,7 +25,7 @@ constexpr auto telltales = std::to_array<std::pair<FileKind, std::string_view>>(
 std::optional<FileKind> kind_by_parent(const Node& extends, int files_left);
 
 std::optional<FileKind> find_kind(const std::string& path, int files_left) {
-    if (terrain_kind(path)) {
+    if (is_terrain_file(path)) {
         return FileKind::ground;
     }
     Node table = parse_toml(read_text_file(path, toml_size_limit));
@@ -56,6 +57,25 @@ std::optional<FileKind> kind_by_parent(const Node& extends, int files_left) {
 }
 
 } // namespace
+
+bool is_toml(const TextFile& file) {
+    const std::string ending = lower_case(std::filesystem::path(file.name).extension().string());
+    if (ending == ".toml" || ending == ".csv") {
+        return ending == ".toml";
+    }
+    for (const std::string& line : split(file.text.substr(0, mebibyte), '\n')) {
+        if (!line.empty() && !line.starts_with('#')) {
+            return line.starts_with('[') ||
+                   (line.find('=') != std::string::npos && !line.starts_with("sep="));
+        }
+    }
+    return false;
+}
+
+bool is_terrain_file(const std::string& path) {
+    return terrain_kind(path) &&
+           !(lower_case(path).ends_with(".txt") && is_toml(read_text_file(path, csv_size_limit)));
+}
 
 FileKind kind_of_file(const std::string& path) {
     constexpr int most_files = 16; // ends a circle, which loading then reports

@@ -79,6 +79,10 @@ std::optional<SurveyCells> cut_into_cells(std::string_view text, std::size_t mos
         if (points.size() > most) {
             most = points.size();
             best = SurveyCells{{}, separator, points.front()};
+            while (best->first > 0 && !cells.comment(best->first - 1) &&
+                   numbers_in(cells, best->first - 1) == 2) {
+                --best->first; // a point that lacks a figure is not a title
+            }
         }
     }
     if (best) {

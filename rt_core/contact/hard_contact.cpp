@@ -54,7 +54,8 @@ ContactFrame HardContact::envelop(const UnitState& unit, const Corner& corner, c
     const Vec3 forward = normalised({axis.y, -axis.x, 0});
     const WheelPose wheel{
         hub, {forward, axis, cross(forward, axis)}, tyre.radius, std::min(tyre.width, tyre.radius) / 2};
-    const Vec3 moved = transposed_times(wheel.axes, wheel.foot() - foot_);
+    // A wheel that has only just been placed has not come from the origin.
+    const Vec3 moved = dot(foot_, foot_) > 0 ? transposed_times(wheel.axes, wheel.foot() - foot_) : Vec3{};
     foot_ = wheel.foot();
     phase_ += moved.x * GroundProfile::stations_per_radius / tyre.radius;
     phase_ -= std::floor(phase_);

@@ -189,6 +189,7 @@ def test_a_survey_is_triangulated_by_delaunay_at_map_coordinates():
         ("a.csv", "x,y,z\n0,0,1\n1,0.333,2\n2,0.667,1\n3,1,5\n", "collinear"),
         ("a.csv", "x,y,z\n0,0,1\n9,0,2\n0,9,1\n9,9\n", "a.csv:5: this point has no height"),
         ("a.csv", "x,y,z\n0,0,1\n9,0,2\n0,9,1\n9,0,3\n", "a.csv:5: this point is at the place of the one on line 3"),
+        ("a.csv", "x,y,z\n9,9,?\n0,0,1\n9,0,2\n0,9,1\n", 'a.csv:2: its height, "?", is not a number'),
         ("a.csv", "lat,lon,alt\n0,0,1\n9,0,2\n0,9,1\n", "a.csv:1: the header does not name east"),
         ("a.tif", GRID, "cannot be read as a TIFF"),
     ],

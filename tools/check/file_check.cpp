@@ -105,27 +105,6 @@ bool is_recording(const std::string& path) {
     return start == "\x89MCAP" || path.ends_with(".mcap");
 }
 
-/// By the name's ending where that tells, since a broken file says little of what it was meant to be.
-bool is_toml(const TextFile& file) {
-    const std::string ending = lower_case(std::filesystem::path(file.name).extension().string());
-    if (ending == ".toml" || ending == ".csv") {
-        return ending == ".toml";
-    }
-    for (const std::string& line : split(file.text.substr(0, mebibyte), '\n')) {
-        if (!line.empty() && !line.starts_with('#')) {
-            return line.starts_with('[') ||
-                   (line.find('=') != std::string::npos && !line.starts_with("sep="));
-        }
-    }
-    return false;
-}
-
-/// Survey points share their endings with inputs, cycles, tables and settings.
-bool holds_survey(const std::string& path) {
-    const TextFile file = read_text_file(path, csv_size_limit);
-    return !is_toml(file) && looks_like_survey(file);
-}
-
 void examine(FileCheck& check, const SetupRequest& setup) {
     std::optional<FileKind> kind = shipped_kind(check.name);
     if (!kind && is_recording(check.name)) {
@@ -133,8 +112,10 @@ void examine(FileCheck& check, const SetupRequest& setup) {
         check.summary = summarise_recording(check.name);
         return;
     }
-    const std::optional<TerrainKind> terrain = terrain_kind(check.name);
-    if (!kind && terrain && (terrain != TerrainKind::survey || holds_survey(check.name))) {
+    // Survey points share their endings with inputs, cycles and tables.
+    if (!kind && is_terrain_file(check.name) &&
+        (terrain_kind(check.name) != TerrainKind::survey ||
+         looks_like_survey(read_text_file(check.name, csv_size_limit)))) {
         kind = FileKind::ground;
     }
     const TextFile file = kind ? TextFile() : read_text_file(check.name, csv_size_limit);

@@ -1,6 +1,6 @@
 #include "config/reader/toml/loader.h"
 
-#include "config/reader/ground/terrain_file.h"
+#include "config/reader/kind_of_file.h"
 #include "io/text/strings.h"
 
 #include <fmt/core.h>
@@ -146,7 +146,7 @@ Node Loader::load_named(const Node& name, FileKind kind) {
         throw BadInput(name.origin, fmt::format("more than {} files extend one another", most_files),
                        "Merge some of them.");
     }
-    Node table = kind == FileKind::ground && terrain_kind(path) ? ground_of_file(path) : load(path, kind);
+    Node table = kind == FileKind::ground && is_terrain_file(path) ? ground_of_file(path) : load(path, kind);
     table.key = to_string(kind);
     table.whole = true;
     return table;
