@@ -30,8 +30,8 @@ void Controllers::choose_gear(ControlState& state, DriverInputs driver,
 /// The motor is asked for the pedal's braking, and the brakes are relieved of what it really gives.
 void Controllers::blend_brakes(ControlState& state, const DriverInputs& driver,
                                const Sensors& sensors) const noexcept {
-    const double force_per_torque = gearing(calibration_, sensors);
-    const double full_force = calibration_.brake_force * calibration_.full_pressure;
+    const double force_per_torque = gearing(calibration_, sensors) / calibration_.efficiency;
+    const double full_force = calibration_.pedal_force;
     state.regeneration = state.brake_relief = 0;
     if (force_per_torque > 0 && full_force > 0) {
         state.regeneration =

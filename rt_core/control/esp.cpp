@@ -39,18 +39,17 @@ void update_esp(EspState& state, const EspSettings& settings, const EcuCalibrati
     }
     const double period = calibration.period;
     const double yaw_rate = sensors.yaw_rate;
-    const double steered =
-        speed * sensors.rim_angle /
-        (calibration.steering_ratio * (calibration.wheelbase + calibration.understeer * square(speed)));
+    const double steered = steered_yaw_rate(calibration, sensors, speed);
     state.wanted_yaw_rate += (steered - state.wanted_yaw_rate) * period / (response_time + period);
-    state.grip = std::max(std::abs(estimate.lateral_acceleration), state.grip * (1 - period / 0.5));
+    state.grip =
+        std::max(std::abs(estimate.lateral_acceleration - estimate.bank), state.grip * (1 - period / 0.5));
     // What the rear tyres slip by beyond what their stiffness explains.
     const double rear_slip = (estimate.lateral_speed - yaw_rate * calibration.centre_ahead) / speed +
                              calibration.rear_compliance * estimate.lateral_acceleration;
 
     // Yawing faster than the tyres can bend the path only builds sideslip, however much the driver steers.
     const double possible = limited(state.wanted_yaw_rate, (state.grip + 0.3) / speed);
-    const double slip_rate = estimate.lateral_acceleration / speed - yaw_rate;
+    const double slip_rate = estimate.sliding / speed;
     const double sliding = beyond(rear_slip + slip_foresight * slip_rate, tolerated_sideslip);
     const double error = beyond(yaw_rate - possible - sideslip_weight * sliding, settings.yaw_threshold);
     const double gain = settings.efficiency * calibration.yaw_inertia / correction_time;

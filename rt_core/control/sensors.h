@@ -70,7 +70,9 @@ struct EcuCalibration {
     double brake_threshold = 0;  ///< Pa at which a brake starts to bite
     double brake_hysteresis = 0; ///< Pa
     double brake_force = 0;      ///< N at the ground for each Pa at every wheel
+    double pedal_force = 0;      ///< N at the ground for each unit of pedal, in gentle braking
 
+    double efficiency = 1;     ///< between the engine and the wheels
     double final_gearing = 0;  ///< rad/s into the first differential for each m/s; also N for each N·m
     double engine_inertia = 0; ///< kg·m²
     double engine_torque = 0;  ///< N·m, the greatest
@@ -78,6 +80,13 @@ struct EcuCalibration {
     double idle_speed = 0;     ///< rad/s
     double governed_speed = 0; ///< rad/s
 };
+
+/// rad/s that the steering asks for at this forward speed.
+inline double steered_yaw_rate(const EcuCalibration& calibration, const Sensors& sensors,
+                               double speed) noexcept {
+    return speed * sensors.rim_angle /
+           (calibration.steering_ratio * (calibration.wheelbase + calibration.understeer * speed * speed));
+}
 
 /// N at the ground for each N·m of the engine, in the gear that is engaged.
 inline double gearing(const EcuCalibration& calibration, const Sensors& sensors) noexcept {

@@ -13,7 +13,7 @@ constexpr double skipping_margin = 1.15; // over its downshift point, at which a
 } // namespace
 
 ShiftController::ShiftController(ShiftSettings settings, const GearboxSettings& gearbox)
-    : settings_(std::move(settings)), ratios_(gearbox.ratios),
+    : settings_(std::move(settings)), ratios_(gearbox.ratios), shift_time_(gearbox.shift_time),
       traction_gap_(gearbox.type == GearboxType::automatic ? 0 : 1.5 * gearbox.shift_time) {}
 
 // An upshift waits for the lower of the shaft's speed and the road's, and a downshift for the higher. So
@@ -94,8 +94,8 @@ int ShiftController::forward_gear(const ShiftState& state, const DriverInputs& d
     const int asked = std::min(driver.gear, top_gear());
     if (asked > 0) {
         const double input_speed = now.faster * ratio(asked);
-        if (by_hand || (input_speed < now.governed_speed &&
-                        (input_speed > now.idle_speed || asked <= settings_.start_gear))) {
+        const bool too_fast = input_speed > now.governed_speed && asked != state.gear;
+        if (by_hand || (!too_fast && (input_speed > now.idle_speed || asked <= settings_.start_gear))) {
             return asked;
         }
     }
@@ -130,7 +130,9 @@ void ShiftController::update(ShiftState& state, const DriverInputs& driver, bool
     state.gear = gear;
 
     const LockUpRules& rules = settings_.lock_up;
-    const bool allowed = rules.from_gear > 0 && gear >= rules.from_gear && !road.abs_active;
+    // The fluid cushions a downshift, which must spin the engine up.
+    const bool shifting_down = state.last_shift < 0 && state.since_shift < shift_time_;
+    const bool allowed = rules.from_gear > 0 && gear >= rules.from_gear && !road.abs_active && !shifting_down;
     state.lock_up = allowed && sensors.output_speed * ratio(gear) >
                                    (state.lock_up ? rules.unlock_speed : rules.lock_speed);
 }

@@ -92,6 +92,7 @@ private:
 
     ShiftSettings settings_;
     std::vector<double> ratios_;
+    double shift_time_;   ///< s
     double traction_gap_; ///< s
 };
 

@@ -6,6 +6,7 @@ namespace {
 constexpr double least_cruise_speed = 3; // m/s
 constexpr double closing_time = 2;       // s in which a speed error is to be removed
 constexpr double learning_time = 6;      // s
+constexpr double feeling_time = 0.6;     // s
 constexpr double comfortable = 1;        // m/s², the most that cruise control asks for
 constexpr double retarder_overrun = 0.2; // of the throttle's range, between closing it and using the retarder
 
@@ -52,11 +53,15 @@ void SpeedController::update(SpeedControlState& state, const DriverInputs& drive
         state.retarder = driver.throttle > 0 ? 0 : clamp01(-effort - retarder_overrun);
     }
 
+    const double used = std::min(std::max(driver.throttle, state.throttle), state.throttle_ceiling);
     state.throttle_ceiling = 1;
     if (settings_.limiter_enabled && signals[limiter_off_] == 0) {
-        const double correction = 3 * per_acceleration * (settings_.limit - estimate.speed) / closing_time;
-        state.limiter_effort = clamp01(state.limiter_effort + 3 * learning * correction);
-        state.throttle_ceiling = clamp01(state.limiter_effort + correction);
+        // The throttle that would hold the present speed is what is being used, less what is accelerating.
+        const double holding = used - per_acceleration * estimate.acceleration;
+        state.limiter_effort += (torque_is_cut ? 0 : calibration.period / feeling_time) *
+                                (clamp01(holding) - state.limiter_effort);
+        state.throttle_ceiling = clamp01(
+            state.limiter_effort + per_acceleration * (settings_.limit - estimate.speed) / closing_time);
     }
 }
 

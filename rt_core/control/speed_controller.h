@@ -16,7 +16,7 @@ struct SpeedControlSettings {
 struct SpeedControlState {
     double cancelled_speed = 0; ///< the set speed that the brake pedal cancelled
     double cruise_effort = 0;   ///< throttle, or retarder if negative, that holds the speed
-    double limiter_effort = 1;
+    double limiter_effort = 0;  ///< throttle that holds the present speed
 
     double throttle = 0; ///< that it passes on
     double retarder = 0;

@@ -8,6 +8,7 @@ namespace {
 constexpr double drift_rate = 0.3;              // m/s² at which wheels that may be slipping pull the estimate
 constexpr double trusted_rate = 8;              // m/s² at which wheels that cannot be slipping do
 constexpr double slip_per_acceleration = 0.012; // per m/s²
+constexpr double settled_within = 0.8;          // m/s² of lateral acceleration, as a yaw-rate error
 constexpr double slope_time = 1;                // s
 constexpr double lightly = 0.02;                // of a wheel's load: a brake force that makes next to no slip
 
@@ -79,18 +80,25 @@ Evidence weigh_wheels(const SpeedEstimate& estimate, double foreseen, const EcuC
     return evidence;
 }
 
-// Sideways speed is the integral of ay − r vx. While the tyres are far from their limit it is also drawn to
-// what their stiffness gives, which stops the integral from drifting.
+// Sideways speed is the integral of ay − r vx. While the vehicle has been yawing as it is steered, its tyres
+// are far from their limit: the estimate is then drawn to what their stiffness gives, and a lasting ay − r vx
+// can only be the road's banking.
 void update_lateral(SpeedEstimate& estimate, const EcuCalibration& calibration,
                     const Sensors& sensors) noexcept {
     // The body's roll tips the accelerometer, which adds gravity to its reading.
     const double lateral = sensors.specific_force.y / (1 + calibration.roll_gradient * standard_gravity);
-    const double sliding = lateral - sensors.yaw_rate * estimate.direction * estimate.speed;
+    const double period = calibration.period;
+    const double astray = std::abs(
+        sensors.yaw_rate - steered_yaw_rate(calibration, sensors, estimate.direction * estimate.speed));
+    estimate.unsettled = std::max(astray * estimate.speed, estimate.unsettled * (1 - period));
+    const double settled = 1 / (1 + square(square(estimate.unsettled / settled_within)));
+    const double sliding = lateral - estimate.bank - sensors.yaw_rate * estimate.direction * estimate.speed;
+    estimate.bank += period * 3 * settled * sliding;
+    estimate.sliding = sliding;
     const double linear =
         sensors.yaw_rate * calibration.centre_ahead - calibration.rear_compliance * lateral * estimate.speed;
-    const double cornering = square(sensors.yaw_rate * estimate.speed);
-    const double trust = 0.1 + 3 / (1 + cornering) + 20 / (1 + square(estimate.speed)); // 1/s
-    estimate.lateral_speed += calibration.period * (sliding + trust * (linear - estimate.lateral_speed));
+    const double trust = 0.1 + 3 * settled + 20 / (1 + square(estimate.speed)); // 1/s
+    estimate.lateral_speed += period * (sliding + trust * (linear - estimate.lateral_speed));
     estimate.lateral_acceleration = lateral;
 }
 
@@ -99,7 +107,9 @@ void update_lateral(SpeedEstimate& estimate, const EcuCalibration& calibration,
 SpeedEstimate initial_estimate(const EcuCalibration& calibration, const Sensors& sensors, double slope) {
     SpeedEstimate estimate{.wheels = std::vector<SpeedEstimate::Wheel>(calibration.wheels.size()),
                            .direction = direction_of(sensors, 1),
-                           .slope = slope};
+                           .slope = slope,
+                           .bank =
+                               sensors.specific_force.y / (1 + calibration.roll_gradient * standard_gravity)};
     read_wheels(estimate, calibration, sensors);
     estimate.speed = estimate.wheels.back().speed;
     return estimate;

@@ -18,6 +18,9 @@ struct SpeedEstimate {
     double lateral_acceleration = 0; ///< m/s²
     double direction = 1;            ///< −1 in reverse
     double slope = 0;                ///< m/s² of gravity in the forward accelerometer, uphill positive
+    double bank = 0;                 ///< m/s² of gravity in the lateral one
+    double sliding = 0;              ///< m/s² at which the lateral speed grows
+    double unsettled = 0;            ///< m/s²: the yaw-rate error seen lately, times the speed
 };
 
 /// For a vehicle whose wheels are all rolling freely.

@@ -27,7 +27,7 @@ SpeedKeeper::SpeedKeeper(const Simulation& simulation)
       shifting_(simulation.table().id("gearbox.shifting")),
       drive_torque_(simulation.table().id("gearbox.output_torque")) {
     const EcuCalibration& vehicle = model_->vehicle.calibration();
-    braking_ = vehicle.brake_force * (vehicle.full_pressure - vehicle.brake_threshold) / vehicle.mass;
+    braking_ = vehicle.pedal_force / vehicle.mass;
     idle_travel_ = vehicle.brake_threshold / vehicle.full_pressure;
 }
 

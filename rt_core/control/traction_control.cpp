@@ -3,7 +3,7 @@
 namespace driveloop {
 namespace {
 
-constexpr double least_spin = 0.7; // m/s of wheelspin that is let pass at any speed, so that it can pull away
+constexpr double crawl = 5;            // m/s
 constexpr double catching_time = 0.25; // s in which the engine is to take the spin away
 constexpr double learning_time = 0.6;  // s
 
@@ -73,8 +73,9 @@ void update_traction(TractionState& state, const TractionSettings& settings,
                      std::vector<PressureDemand>& demands) noexcept {
     const bool driving = settings.enabled && sensors.engine_demand > 0 && sensors.gear_ratio != 0;
     const bool braking = driving && estimate.speed < settings.brake_below;
-    const double allowed =
-        least_spin + settings.slip * estimate.speed * clamp01(0.4 + estimate.acceleration / 4);
+    // A tyre peaks at less slip on a slippery road. At a crawl, slip is measured against a few m/s instead.
+    const double pull = estimate.acceleration + estimate.direction * estimate.slope;
+    const double allowed = settings.slip * (estimate.speed + crawl) * std::clamp(0.2 + pull / 4, 0.3, 1.3);
     if (driving) {
         limit_engine(state, excess_spin(calibration, estimate, allowed, braking), calibration, sensors,
                      estimate);

@@ -48,7 +48,8 @@ void Gearbox::shift_under_power(GearboxState& state, int gear, const InputDrive&
         state.progress = std::min(state.progress + pace, 1.0);
         const double to_match = (1 - handover_share - state.progress) * settings_.shift_time;
         const double slip = speeds[input_shaft] - ratio * speeds[output_shaft];
-        const double torque = drive.torque + drive.inertia * slip / std::max(to_match, 0.04);
+        const double onset = smooth_step(state.progress / handover_share); // a step would ring the tyres
+        const double torque = drive.torque + onset * drive.inertia * slip / std::max(to_match, 0.04);
         if (to_match <= 0 || torque * (state.old_ratio - ratio) * speeds[output_shaft] > 0) {
             state.handover = std::min(state.handover + pace / handover_share, 1.0);
         }

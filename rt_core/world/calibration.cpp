@@ -40,8 +40,14 @@ void fit_brakes(const BrakeSettings& brakes, EcuCalibration& calibration) {
     calibration.full_pressure = brakes.pressure;
     calibration.brake_threshold = brakes.threshold;
     calibration.brake_hysteresis = brakes.hysteresis;
-    for (const WheelCalibration& wheel : calibration.wheels) {
+    constexpr double gently = 0.2;
+    for (std::size_t w = 0; w < calibration.wheels.size(); ++w) {
+        const WheelCalibration& wheel = calibration.wheels[w];
+        const AxleBrakeSettings& axle = brakes.axles[w / 2];
+        const double share =
+            axle.curve(gently) / gently * (axle.load_sensing ? (*axle.load_sensing)(2 * wheel.load) : 1);
         calibration.brake_force += wheel.brake_gain / wheel.radius;
+        calibration.pedal_force += share * axle.torque / wheel.radius;
     }
 }
 
@@ -87,6 +93,8 @@ EcuCalibration calibrate(const VehicleSettings& vehicle, const Chassis& chassis,
     fit_single_track(vehicle, calibration);
     fit_brakes(vehicle.brakes, calibration);
     fit_driveline(vehicle.driveline.engine, calibration);
+    calibration.efficiency =
+        vehicle.driveline.gearbox.efficiency * std::ranges::min(final_drive.efficiencies);
     return calibration;
 }
 

@@ -57,9 +57,11 @@ public:
         }
         return false;
     }
-    void run(double seconds, const std::function<void()>& after_each_step = [] {}) {
+    void run(double seconds, const std::function<void()>& after_each_step = nullptr) {
         run_until(seconds, [&] {
-            after_each_step();
+            if (after_each_step) {
+                after_each_step();
+            }
             return false;
         });
     }

@@ -36,6 +36,7 @@ double share_in_band(const std::string& vehicle, const SpeedTrace& trace) {
     }
     EXPECT_NEAR(driver.score().share_in_band, inside / samples, 0.005);
     EXPECT_EQ(drive["solver.capped"], 0);
+    EXPECT_LT(std::abs(drive["energy.residual"]), 0.005 * drive["energy.engine"]) << vehicle;
     return inside / samples;
 }
 
@@ -54,6 +55,16 @@ INSTANTIATE_TEST_SUITE_P(Public, Cycle,
                                          std::pair{"car", "wltc_3b"},
                                          std::pair{"truck", "HHDDTCruiseSmooth"}),
                          [](const auto& test) { return test.param.second; });
+
+TEST(HardCycle, EveryVehicleFollowsATownCycleWithItsLedgerClosed) {
+    const SpeedTrace town{{0, 3, 13, 25, 33, 38, 50, 68, 80, 90, 98, 108, 125, 130},
+                          {0, 0, 8, 8, 0, 0, 9, 15, 15, 7, 7, 12, 0, 0}};
+    const std::vector<std::string> vehicles = shipped_names(FileKind::vehicle);
+    EXPECT_GE(vehicles.size(), 6);
+    for (const std::string& vehicle : vehicles) {
+        EXPECT_GE(share_in_band(vehicle, town), 0.99) << vehicle;
+    }
+}
 
 TEST(HardCycle, CarFollowsSharpLaunchesAndStops) {
     const SpeedTrace trace{{0, 3, 7, 12, 22, 30, 34, 38, 48, 60, 68, 72, 75, 78, 81, 84, 88},

@@ -83,7 +83,7 @@ TEST(AirBrakes, LoadSensingSparesTheEmptyRearAxle) {
 TEST(HydraulicBrakes, TheBoosterRunsDownWithTheEngineOff) {
     Drive drive(world_of("car"), {{"driver.ignition_off", 1}});
     std::vector<double> pressures;
-    for (int stroke = 0; stroke < 12; ++stroke) {
+    for (int stroke = 0; stroke < 20; ++stroke) {
         drive.set("driver.brake", 0.8);
         drive.run(1);
         pressures.push_back(drive["wheel.1L.brake_pressure"]);

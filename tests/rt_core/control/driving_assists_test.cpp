@@ -45,6 +45,15 @@ TEST(Abs, StaysOutOfGentleBrakingAndItsDownshifts) {
     }
 }
 
+TEST(Esp, DoesNotTakeABankedRoadForASlide) {
+    for (const double steering : {0.0, 12 * degree}) {
+        Drive drive(world_of("car", {"ground.cross_grade=0.15", "start.speed=20"}),
+                    {{"driver.selector", 1}, {"driver.throttle", 0.25}});
+        drive.run(1, [&] { drive.set("driver.steering", steering * drive.time()); });
+        EXPECT_EQ(drive.peak("esp.active", 30), 0);
+    }
+}
+
 TEST(RollStability, KeepsAHighLoadsWheelsDownInATighteningBend) {
     for (const double off : {0.0, 1.0}) {
         Drive drive(

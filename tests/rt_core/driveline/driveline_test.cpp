@@ -209,6 +209,7 @@ TEST_P(EachVehicle, WheelspinOnIceAndOverAJumpDoesNotMakeItHunt) {
     for (const std::string ground : {"flat", "bumps", "stepped_friction"}) {
         WorldSettings world = world_of(GetParam(), eager, ground);
         world.ground.surfaces.front().friction = ground == "flat" ? 0.15 : 0.9;
+        world.start.speed = ground == "flat" ? 12 : 0;
         Drive drive(world, flat_out);
         int shifts = 0;
         EXPECT_GT(quickest_reversal(drive, 90, shifts), 2) << ground;

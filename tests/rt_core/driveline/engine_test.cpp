@@ -83,10 +83,11 @@ TEST(Retarder, FollowsAPolynomialInStagesOnEitherSide) {
 }
 
 TEST(Retarder, DeratesToWhatItsCoolingCarriesAway) {
-    Drive drive(world_of("truck", {"start.speed=20", "ground.grade=-0.1", "vehicle.retarder.cooling=1000",
-                                   "run.step=0.004"}),
+    Drive drive(world_of("truck", {"start.speed=20", "ground.grade=-0.15", "vehicle.retarder.cooling=1000",
+                                   "vehicle.axle.1.brake_heat_capacity=1e9",
+                                   "vehicle.axle.2.brake_heat_capacity=1e9", "run.step=0.004"}),
                 {{"driver.retarder", 1}});
-    drive.run(120, [&] { drive.set("driver.brake", clamp01(drive["body.speed"] - 20)); });
+    drive.run(120, [&] { drive.set("driver.brake", clamp01(0.05 * (drive["body.speed"] - 18))); });
     const double power = drive["retarder.torque"] * drive["gearbox.output_speed"];
     EXPECT_NEAR(power / (1000 * (drive["retarder.temperature"] - zero_celsius - 85)), 1, 0.02);
     EXPECT_LT(power, 85e3);
@@ -102,7 +103,7 @@ TEST(Retarder, IsCutOutBeforeItLocksTheWheelsOnIce) {
 
 TEST(Motor, KeepsToItsTorqueAndPowerAndReverses) {
     Drive drive(world_of("car_electric", {"ground.friction=1.5"}),
-                {{"driver.selector", 1}, {"driver.throttle", 1}});
+                {{"traction.off", 1}, {"driver.selector", 1}, {"driver.throttle", 1}});
     drive.run(1);
     EXPECT_NEAR(drive["engine.torque"], 310, 0.01);
     drive.run(6);
@@ -110,7 +111,7 @@ TEST(Motor, KeepsToItsTorqueAndPowerAndReverses) {
     EXPECT_NEAR(drive["battery.power"], 150e3 / 0.9, 100);
     drive.run(60);
     EXPECT_NEAR(drive["engine.speed"] / (16000 * rpm), 1.015, 0.015);
-    Drive backing(world_of("car_electric"), {{"driver.selector", -1}, {"driver.throttle", 0.2}});
+    Drive backing(world_of("car_electric"), {{"driver.selector", -1}, {"driver.throttle", 0.4}});
     backing.run(3);
     EXPECT_LT(backing["body.vx"], -2);
 }

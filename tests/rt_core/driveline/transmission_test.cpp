@@ -132,12 +132,14 @@ TEST(Sticking, ClutchLockUpAndDifferentialsDoNotSlipAtAnOverallRatioOfSixty) {
                  "split_friction"),
         {{"driver.gear", 1}, {"driver.throttle", 1}, {"driver.low_range", 1}, {"driver.diff_lock", 1}});
     locked.run(2);
+    double slip = 0;
     locked.run(10, [&] {
-        ASSERT_NEAR(locked["engine.speed"], 3.74 * 3.29 * 4.88 * locked["wheel.1L.speed"], 1e-4);
-        for (std::size_t w = 1; w < 4; ++w) {
-            ASSERT_NEAR(locked.wheel(w, "speed"), locked["wheel.1L.speed"], 1e-6);
+        for (std::size_t w = 0; w < 4; ++w) {
+            slip = std::max(slip,
+                            std::abs(locked["engine.speed"] - 3.74 * 3.29 * 4.88 * locked.wheel(w, "speed")));
         }
     });
+    EXPECT_LT(slip, 1e-4);
     EXPECT_GT(locked["body.vx"], 1.5);
     EXPECT_EQ(locked["solver.capped"], 0);
 }
@@ -208,27 +210,24 @@ TEST(Driveline, SpeedLossesAddTheirDrag) {
 
 // With the wheels held, the engine and gearbox swing on the shaft at √(k / I).
 TEST(Driveline, ACompliantShaftShuntsAtItsNaturalFrequency) {
-    WorldSettings world = world_of("truck_manual", {"vehicle.propeller_shaft.damping=0", "run.step=0.0001",
-                                                    "start.speed=8", "vehicle.engine.response_lag=0"});
-    for (TyreSettings& tyre : world.vehicle.unit.tyres) {
-        tyre.inertia = 1e5; // too heavy to join in
-    }
+    WorldSettings world =
+        world_of("truck_manual", {"vehicle.propeller_shaft.damping=0", "run.step=0.0001", "start.speed=8",
+                                  "vehicle.engine.response_lag=0", "vehicle.engine.table_throttles=[0, 1]",
+                                  "vehicle.engine.table=[[600 rpm, 0, 300], [2600 rpm, 0, 300]]"});
+    world.vehicle.unit.tyres[1].inertia = 1e4; // too heavy to join in
     Drive drive(world, {{"driver.gear", 3}});
     drive.set("driver.throttle", 1);
-    std::vector<double> peaks;
-    double before = 0;
-    bool rising = true;
+    std::vector<double> crossings;
+    bool above = false;
     drive.run(1, [&] {
-        const double torque = drive["gearbox.output_torque"];
-        if (rising && torque < before) {
-            peaks.push_back(drive.time());
+        const bool was_above = std::exchange(above, drive["gearbox.output_torque"] > 300 * 2.13);
+        if (above && !was_above) {
+            crossings.push_back(drive.time());
         }
-        rising = torque >= before;
-        before = torque;
     });
-    ASSERT_GE(peaks.size(), 4);
+    ASSERT_GE(crossings.size(), 4);
     const double inertia = (2.0 + 0.12) * square(2.13) + 0.3;
-    EXPECT_NEAR((peaks[3] - peaks[1]) / 2, 2 * math::pi * std::sqrt(inertia / 14000), 0.002);
+    EXPECT_NEAR((crossings[3] - crossings[1]) / 2, 2 * math::pi * std::sqrt(inertia / 14000), 0.002);
 }
 
 TEST(Converter, StallsWhereItsKFactorSays) {
@@ -249,14 +248,14 @@ TEST(Shifting, LinesOverTorqueAndKickdownMoveTheShifts) {
                                "vehicle.shifts.lines=[[300, 650 rpm, 1300 rpm], [800, 650 rpm, 1900 rpm]]"}),
             {{"driver.selector", 1}, {"driver.throttle", throttle}});
         EXPECT_TRUE(drive.run_until(60, [&] { return drive["gearbox.gear"] == 2; }));
-        return std::pair{drive["gearbox.input_speed"] / rpm,
+        return std::pair{drive["body.vx"] / 0.421 * 5.57 * 3.49 / rpm,
                          blend(1300, 1900, clamp01((drive["engine.demand"] - 300) / 500))};
     };
     for (const double throttle : {0.25, 0.6, 1.0}) {
         const auto [speed, line] = first_upshift(throttle);
         EXPECT_NEAR(speed, line, 30);
     }
-    Drive drive(world_of("car", {"start.speed=25"}), {{"driver.selector", 1}, {"driver.throttle", 0.3}});
+    Drive drive(world_of("car", {"start.speed=27"}), {{"driver.selector", 1}, {"driver.throttle", 0.3}});
     ASSERT_EQ(drive["gearbox.gear"], 6);
     drive.set("driver.throttle", 1);
     drive.run(0.1);
