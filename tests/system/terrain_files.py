@@ -58,7 +58,8 @@ def write_tiff(path, rows, sample="f", order="<", tiled=False, tags=None, keys=N
         blocks = [pack(sample, row) for row in rows]
     sizes = [len(block) for block in blocks]
     offsets = [8 + sum(sizes[:i]) for i in range(len(sizes))]
-    shorts = {258: [8 * struct.calcsize(sample)], 259: [8 if tiled else 1], 262: [1], 339: [{"H": 1, "h": 2}.get(sample, 3)]}
+    shorts = {258: [8 * struct.calcsize(sample)], 259: [8 if tiled else 1], 262: [1]}
+    shorts[339] = [{"H": 1, "h": 2}.get(sample, 3)]
     if keys:
         shorts[34735] = [1, 1, 0, len(keys)] + [part for key in sorted(keys) for part in (key, 0, 1, keys[key])]
     longs = {256: [width], 257: [height]}

@@ -40,7 +40,8 @@ def refusal(ground, **keys):
 
 def drive(ground, *flags):
     write("go.csv", "time,driver.selector,driver.throttle\n0,1,0.25\n4,1,0.25\n")
-    run("run", "--ground", ground, "--inputs", "go.csv", "--csv", "out.csv", "--signals", "body.x,body.y,body.z", *flags)
+    outputs = ["--csv", "out.csv", "--signals", "body.x,body.y,body.z"]
+    run("run", "--ground", ground, "--inputs", "go.csv", *outputs, *flags)
     return list(zip(*(read_csv("out.csv")[f"body.{axis}"] for axis in "xyz")))
 
 
@@ -81,7 +82,9 @@ def test_degrees_become_metres():
     assert heights("a.asc", [(7.001 * 0.3048, 45 * 0.3048)]) == approx([2 * 0.3048])
 
 
-@pytest.mark.parametrize("sample, order, tiled", [("f", "<", False), ("h", ">", True), ("H", "<", True), ("d", ">", False)])
+@pytest.mark.parametrize(
+    "sample, order, tiled", [("f", "<", False), ("h", ">", True), ("H", "<", True), ("d", ">", False)]
+)
 def test_geotiff_layouts(sample, order, tiled):
     rows = [[1000 + 3 * column + 70 * row for column in range(20)] for row in range(18)]
     rows[5][5] = 77
@@ -215,7 +218,8 @@ def test_a_huge_image_is_refused_by_its_header():
 def test_a_picture_shows_surfaces_and_relief_north_up():
     write_png("map.png", [[(250, 0, 0, 255), (0, 0, 250, 255)], [(0, 0, 0, 0), (255, 255, 255, 255)]])
     write("a.toml", "surfaces.lawn.colour = '#208020'\nbump.a = {x = 20, length = 12, height = 0.5}\n"
-          "[surface_map.a]\nfile = 'map.png'\ncell = 10\ncolours = {lawn = '#FF0000', ice = '#0000FF', none = '#FFFFFF'}")
+          "[surface_map.a]\nfile = 'map.png'\ncell = 10\n"
+          "colours = {lawn = '#FF0000', ice = '#0000FF', none = '#FFFFFF'}")
     run("ground", "a.toml", "--picture", "a.png", "--area=-10,-10,30,10", "--pixels", 40)
     rows = read_png("a.png")
     assert (len(rows), len(rows[0])) == (20, 40)
@@ -273,4 +277,5 @@ def test_public_grids_keep_their_heights_and_coordinates():
     assert heights(river, points) == approx(cells, abs=1e-6)
     moon = reference_data("terrain/dem/dem_moon.tif")  # its one strip of 33 by 33 floats ends the file
     last = struct.unpack("<f", moon.read_bytes()[-4:])[0]
-    assert heights(moon, [(-53750 + 32.5 * 2.42660984848485, -51050 - 32.5 * 2.42660984848485)]) == approx([last], abs=1e-4)
+    reach = 32.5 * 2.42660984848485
+    assert heights(moon, [(-53750 + reach, -51050 - reach)]) == approx([last], abs=1e-4)
