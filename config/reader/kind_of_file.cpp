@@ -14,7 +14,7 @@ namespace {
 /// Top-level keys that only one kind of file has.
 constexpr auto telltales = std::to_array<std::pair<FileKind, std::string_view>>({
     {FileKind::vehicle, "body axle"},
-    {FileKind::scenario, "vehicle ground rig start run"},
+    {FileKind::scenario, "vehicle ground rig start run step check measure path animation"},
     {FileKind::rig, "udp usb keyboard timing platform"},
     {FileKind::calibration, "devices controls"},
     {FileKind::ground,

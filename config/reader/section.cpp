@@ -121,6 +121,11 @@ bool Section::has(std::string_view key) const {
     return look_up(*place_, key) != nullptr;
 }
 
+bool Section::has_table(std::string_view key) const {
+    const Node* node = look_up(*place_, key);
+    return node != nullptr && node->is_section();
+}
+
 double Section::value(std::string_view key, Quantity quantity, Range range) const {
     return read(*place_, key, example_of(quantity), stand_in_for(range),
                 [&](const Node& node) { return read_quantity(node, quantity, range); });

@@ -34,6 +34,9 @@ public:
     /// Whether the key is present. Asking makes the key known, but does not count as reading it.
     [[nodiscard]] bool has(std::string_view key) const;
 
+    /// Whether the key is present and holds a table, for a key that may hold a table or a value.
+    [[nodiscard]] bool has_table(std::string_view key) const;
+
     /// A required quantity, in SI.
     [[nodiscard]] double value(std::string_view key, Quantity quantity, Range range = any_value) const;
     [[nodiscard]] double value_or(std::string_view key, double fallback, Quantity quantity,

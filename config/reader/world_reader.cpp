@@ -1,5 +1,7 @@
 #include "config/reader/world_reader.h"
 
+#include "config/reader/scenario/path_reader.h"
+
 #include "config/reader/run_reader.h"
 
 namespace driveloop {
@@ -15,6 +17,7 @@ WorldSettings read_world(const Section& root) {
                        start.value_or("heading", world.ground.start.heading, Quantity::angle, {-100, 100}),
                    .speed = start.value_or("speed", 0, Quantity::speed, {-150, 150})};
     world.platform = read_platform(root.section("rig").section("platform"));
+    world.animations = read_animations(root);
     return world;
 }
 

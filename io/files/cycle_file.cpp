@@ -6,7 +6,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 namespace driveloop {
 namespace {
@@ -14,13 +16,38 @@ namespace {
 /// A speed column without a unit is in m/s. Above this it is far more likely to be in km/h or mph.
 constexpr double fastest_unlabelled = 55;
 
-/// VECTO's cycles head their columns <v> and <grad>, and its manual fixes their units, which are not SI.
-std::optional<CsvColumn> with_vecto_unit(std::optional<CsvColumn> column, std::string_view heading,
-                                         std::string_view unit) {
-    if (column && column->unit.empty() && lower_case(column->heading) == heading) {
+std::optional<CsvColumn> find_distance_column(const CsvTable& table) {
+    return table.find({"s", "distance"});
+}
+
+std::optional<CsvColumn> find_stop_column(const CsvTable& table) {
+    return table.find({"stop", "stop time"});
+}
+
+/// VECTO's cycles have their own units where the header gives none: km/h and %.
+bool is_vecto(const CsvTable& table) {
+    const auto bracketed = [](const CsvColumn& column) { return column.heading.starts_with('<'); };
+    return lower_case(table.header_origin().file).ends_with(".vdri") ||
+           std::ranges::any_of(table.columns(), bracketed) ||
+           (table.find({"s"}) && table.find({"v"}) && table.find({"stop"}));
+}
+
+std::optional<CsvColumn> with_vecto_unit(const CsvTable& table, std::optional<CsvColumn> column,
+                                         const char* unit) {
+    if (column && column->unit.empty() && is_vecto(table)) {
         column->unit = unit;
     }
     return column;
+}
+
+std::optional<CsvColumn> find_grade_column(const CsvTable& table) {
+    return with_vecto_unit(table,
+                           table.find({"grade", "cycGrade", "grad", "gradient", "slope", "road grade"}), "%");
+}
+
+/// A time column wins over a distance column, as it does in VECTO.
+bool goes_by_distance(const CsvTable& table) {
+    return !has_time_column(table) && find_distance_column(table);
 }
 
 std::vector<double> read_speeds(const CsvTable& table, Problems& problems) {
@@ -50,8 +77,7 @@ std::vector<double> read_speeds(const CsvTable& table, Problems& problems) {
 }
 
 std::vector<double> read_grades(const CsvTable& table, Problems& problems) {
-    const auto column = with_vecto_unit(
-        table.find({"grade", "cycGrade", "grad", "gradient", "slope", "road grade"}), "<grad>", "%");
+    const auto column = find_grade_column(table);
     if (!column) {
         return {};
     }
@@ -70,11 +96,47 @@ std::vector<double> read_grades(const CsvTable& table, Problems& problems) {
     return grades;
 }
 
+void read_route(const CsvTable& table, const CsvColumn& column, SpeedTrace& trace, Problems& problems) {
+    trace.distance = table.values(column, Quantity::length, problems);
+    const auto before = std::ranges::adjacent_find(trace.distance, std::greater());
+    if (before != trace.distance.end()) {
+        problems.add(table.origin(static_cast<std::size_t>(before - trace.distance.begin()) + 1),
+                     fmt::format("the distance goes backward: {} m follows {} m", before[1], before[0]),
+                     "Sort the rows by rising distance.");
+    }
+    const auto stops = find_stop_column(table);
+    trace.stop = stops ? table.values(*stops, Quantity::time, problems) : std::vector<double>(table.rows());
+    const auto negative = std::ranges::find_if(trace.stop, [](double time) { return time < 0; });
+    if (negative != trace.stop.end()) {
+        problems.add(table.origin(static_cast<std::size_t>(negative - trace.stop.begin())),
+                     fmt::format("the stop of {} s is negative", *negative),
+                     "Write 0 where there is no stop.");
+    }
+    if (!trace.speed.empty() && std::ranges::max(trace.speed) == 0) {
+        problems.add(table.origin(0), "every speed is 0, so the distance can never be covered",
+                     "Give the speed to drive at between the stops.");
+    }
+}
+
+/// A VECTO cycle with neither time nor distance has a row for each second.
+std::vector<double> read_cycle_times(const CsvTable& table, Problems& problems) {
+    const bool untimed =
+        !has_time_column(table) && std::ranges::all_of(table.columns(), [](const CsvColumn& column) {
+            return column.heading.starts_with('<');
+        });
+    if (!untimed) {
+        return read_times(table, find_time_column(table), false, problems);
+    }
+    std::vector<double> times(table.rows());
+    std::iota(times.begin(), times.end(), 0.0);
+    return times;
+}
+
 } // namespace
 
 std::optional<CsvColumn> find_speed_column(const CsvTable& table) {
     if (auto column = table.find({"speed", "v", "velocity", "target speed", "vehicle speed", "body.speed"})) {
-        return with_vecto_unit(column, "<v>", "km/h");
+        return with_vecto_unit(table, column, "km/h");
     }
     // Names that are or hold their unit; cycMps is FASTSim's.
     for (const std::string unit : {"mps", "m/s", "kph", "km/h", "mph"}) {
@@ -88,15 +150,35 @@ std::optional<CsvColumn> find_speed_column(const CsvTable& table) {
 
 SpeedTrace read_cycle(const CsvTable& table) {
     Problems problems;
-    SpeedTrace trace{read_times(table, find_time_column(table), false, problems),
+    const auto distances = goes_by_distance(table) ? find_distance_column(table) : std::nullopt;
+    SpeedTrace trace{distances ? std::vector<double>() : read_cycle_times(table, problems),
                      read_speeds(table, problems), read_grades(table, problems)};
+    if (distances) {
+        read_route(table, *distances, trace, problems);
+    }
     if (table.rows() < 2) {
-        problems.add(table.origin(0), "a cycle needs at least two rows",
-                     "Add a row for the time at which it ends.");
+        problems.add(table.origin(0), "a cycle needs at least two rows", "Add a row for where it ends.");
     }
     problems.throw_if_any();
-    std::ranges::for_each(trace.time, [start = trace.time.front()](double& time) { time -= start; });
+    std::vector<double>& places = distances ? trace.distance : trace.time;
+    std::ranges::for_each(places, [start = places.front()](double& place) { place -= start; });
     return trace;
+}
+
+std::string unused_cycle_columns(const CsvTable& table) {
+    const bool by_distance = goes_by_distance(table);
+    const std::array used{find_speed_column(table), find_grade_column(table),
+                          has_time_column(table) ? std::optional(find_time_column(table))
+                                                 : find_distance_column(table),
+                          by_distance ? find_stop_column(table) : std::nullopt};
+    std::vector<std::string> headings;
+    for (const CsvColumn& column : table.columns()) {
+        if (std::ranges::none_of(used,
+                                 [&](const auto& other) { return other && other->index == column.index; })) {
+            headings.push_back(in_quotes(column.heading));
+        }
+    }
+    return joined(headings);
 }
 
 SpeedTrace read_cycle(const std::string& path) {

@@ -16,48 +16,83 @@ constexpr double standing_pedal = 0.3;
 
 } // namespace
 
+double starting_speed(const SpeedTrace& trace) {
+    return trace.by_distance() ? Route(trace).entry_speed() : trace.speed.front();
+}
+
 CycleDriver::CycleDriver(const Simulation& simulation, SpeedTrace trace)
-    : model_(&simulation.model()), trace_(std::move(trace.time), std::move(trace.speed)), foot_(simulation),
-      speed_(simulation.table().id("body.vx")) {}
+    : model_(&simulation.model()), foot_(simulation), speed_(simulation.table().id("body.vx")) {
+    if (!trace.grade.empty()) {
+        grade_ = simulation.table().id("road.grade");
+    }
+    if (trace.by_distance()) {
+        route_.emplace(std::move(trace));
+        return;
+    }
+    trace_ = Curve(trace.time, std::move(trace.speed));
+    if (grade_) {
+        grades_ = Curve(std::move(trace.time), std::move(trace.grade));
+    }
+}
+
+CycleDemand CycleDriver::demand_at(double time) const noexcept {
+    const double ahead = trace_(time + reaction_time + look_ahead / 2);
+    const double slope = (ahead - trace_(time + reaction_time - look_ahead / 2)) / look_ahead;
+    return {trace_(time), slope, grades_(time), std::max(trace_(time), ahead) < standing_speed};
+}
 
 void CycleDriver::read(Tick& tick) noexcept {
     const double speed = tick.index == 0 ? model_->start.speed : tick.signals[speed_];
-    const double ahead = trace_(tick.time + reaction_time + look_ahead / 2);
-    const double slope = (ahead - trace_(tick.time + reaction_time - look_ahead / 2)) / look_ahead;
-    const double target = trace_(tick.time);
+    const double step = tick.index == 0 ? 0 : model_->step;
+    distance_ += speed * step;
+    demand_ = route_ ? route_->advance(distance_, speed, step) : demand_at(tick.time);
+    if (grade_) {
+        tick.inputs[*grade_] = demand_.grade;
+    }
     Pedals pedals;
-    if (std::max(target, ahead) < standing_speed && speed < 6 * standing_speed) {
+    if (demand_.stand && speed < 6 * standing_speed) {
         foot_.rest();
         pedals.brake = std::min(std::max(tick.inputs[model_->driver.brake], standing_pedal) +
                                     (std::abs(speed) > 0.02 ? model_->step / 2 : 0),
                                 1.0);
     } else if (tick.index > 0) {
-        pedals = foot_.press(slope + (target - speed) / closing_time, tick.signals);
+        pedals = foot_.press(demand_.acceleration + (demand_.speed - speed) / closing_time, tick.signals);
     }
+    tick.inputs[model_->driver.auto_clutch] = 1;
     tick.inputs[model_->driver.selector] = static_cast<double>(Selector::drive);
     tick.inputs[model_->driver.throttle] = pedals.throttle;
     tick.inputs[model_->driver.brake] = pedals.brake;
 }
 
-void CycleDriver::write(const Tick& tick) noexcept {
+std::pair<double, double> CycleDriver::range_around(double time) const noexcept {
     const std::vector<double>& times = trace_.x();
-    finished_ = tick.time >= times.back() - model_->step / 2;
-    if (tick.time < next_sample_ || tick.time > times.back()) {
-        return;
-    }
-    next_sample_ += sample_time;
-    double low = trace_(tick.time - band_time);
-    double high = trace_(tick.time + band_time);
-    if (low > high) {
-        std::swap(low, high);
-    }
-    for (std::size_t i = trace_.locate(tick.time - band_time).index + 1;
-         i < times.size() && times[i] < tick.time + band_time; ++i) {
+    double low = std::min(trace_(time - band_time), trace_(time + band_time));
+    double high = std::max(trace_(time - band_time), trace_(time + band_time));
+    for (std::size_t i = trace_.locate(time - band_time).index + 1;
+         i < times.size() && times[i] < time + band_time; ++i) {
         low = std::min(low, trace_.y()[i]);
         high = std::max(high, trace_.y()[i]);
     }
+    return {low, high};
+}
+
+void CycleDriver::write(const Tick& tick) noexcept {
+    if (finished_) {
+        return;
+    }
+    if (demand_.stand || distance_ > headway_ + 1) {
+        headway_ = distance_;
+        headway_time_ = tick.time;
+    }
+    stuck_ = route_ && tick.time - headway_time_ > patience;
+    finished_ = route_ ? route_->finished() || stuck_ : tick.time >= trace_.x().back() - model_->step / 2;
+    if (tick.time < next_sample_) {
+        return;
+    }
+    next_sample_ += sample_time;
+    const auto [low, high] = route_ ? std::pair(demand_.speed, demand_.speed) : range_around(tick.time);
     const double speed = tick.signals[speed_];
-    const double error = speed - trace_(tick.time);
+    const double error = speed - demand_.speed;
     ++samples_;
     samples_in_band_ += as_number(speed >= low - band_speed && speed <= high + band_speed);
     squared_errors_ += square(error);

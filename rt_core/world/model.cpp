@@ -35,6 +35,9 @@ void publish(const Model& model, State& state) noexcept {
     if (!is_frozen(state)) {
         model.vehicle.publish(state.vehicle, state.signals);
     }
+    for (const PathAnimation& animation : model.animations) {
+        animation.publish(static_cast<double>(state.steps) * model.step, model.ground, state.signals);
+    }
     model.platform.publish(state.platform, state.signals);
     model.safety.publish(state.safety, Platform::at_neutral(state.platform), state.signals);
 }
@@ -48,7 +51,11 @@ Model::Model(const WorldSettings& settings)
                                   "a further rise per metre along the heading, made by tilting gravity",
                                   false, -1, 1})),
       safety(driver, step, table), vehicle(settings.vehicle, step, table),
-      platform(settings.platform, step, table) {}
+      platform(settings.platform, step, table) {
+    for (const AnimationSettings& animation : settings.animations) {
+        animations.emplace_back(animation, table);
+    }
+}
 
 std::shared_ptr<const Model> compile(const WorldSettings& settings) {
     const FloatMode mode;
@@ -58,6 +65,7 @@ std::shared_ptr<const Model> compile(const WorldSettings& settings) {
 void start(const Model& model, State& state) {
     const FloatMode mode;
     state.safety = {};
+    state.steps = 0;
     std::ranges::fill(state.signals, 0);
     model.safety.apply_inputs(state.safety, model.table, state.inputs, state.signals, true);
     const auto [sin, cos] = math::sin_cos(model.start.heading);
@@ -91,6 +99,7 @@ void step(const Model& model, State& state) noexcept {
             SafetyLatch::trip(state.safety, Fault::non_finite_state);
         }
     }
+    ++state.steps;
     give_cues(model, state);
     publish(model, state);
 }

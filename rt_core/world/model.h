@@ -2,6 +2,7 @@
 
 #include "rt_core/control/safety_latch.h"
 #include "rt_core/motion/platform.h"
+#include "rt_core/scenario/animation.h"
 #include "rt_core/world/vehicle.h"
 
 #include <memory>
@@ -14,6 +15,7 @@ struct WorldSettings {
     VehicleSettings vehicle;
     StartSettings start;
     PlatformSettings platform;
+    std::vector<AnimationSettings> animations;
 };
 
 /// All that stays the same through a run. Its state refers to it, so it stays where it was made.
@@ -30,6 +32,7 @@ struct Model {
     SafetyLatch safety;
     Vehicle vehicle;
     Platform platform;
+    std::vector<PathAnimation> animations;
 };
 
 /// All that stepping changes. Copying one over another of the same model allocates nothing.
@@ -39,6 +42,7 @@ struct State {
     SafetyState safety;
     VehicleState vehicle;
     PlatformState platform;
+    std::uint64_t steps = 0; ///< since the start
 };
 
 /// Takes settings that the readers have accepted.

@@ -102,7 +102,7 @@ def test_a_new_file_is_commented_passes_and_is_never_overwritten_unasked(kind):
     assert "# " in Path("made").read_text()
     assert run_json("check", "made")["files"][0]["kind"] == kind
     if kind != "rig":
-        run("run", *([] if kind == "scenario" else [f"--{kind}"]), "made", "--duration", 1)
+        run("run", *(["made"] if kind == "scenario" else [f"--{kind}", "made", "--duration", 1]))
     write("made", "my work")
     assert "--force" in run("new", kind, "made", status=2).stderr
     assert Path("made").read_text() == "my work"

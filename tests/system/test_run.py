@@ -122,12 +122,6 @@ def test_the_report_names_what_ran_however_it_was_chosen():
     assert "laden on bumps" in run("run", "--duration", 1, "--set", "vehicle=laden.toml", "--ground", "bumps").stdout
 
 
-def test_a_cycles_grade_is_said_to_be_unused():
-    Path("hill.csv").write_text("time [s],speed [m/s],grade [%]\n0,0,0\n2,1,5\n")
-    assert "ground.grade" in run("run", "--cycle", "hill.csv").stdout
-    assert run_json("run", "--cycle", "cycle.csv")["notices"] == []
-
-
 def test_a_full_disk_makes_the_run_invalid():
     report = run_json("run", "--duration", 5, "--csv", "/dev/full", status=3)
     assert "No space left" in report["invalid_because"][0]

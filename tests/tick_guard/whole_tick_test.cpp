@@ -143,6 +143,17 @@ TEST_P(WholeTick, IsCleanInAHardDriveOnEveryGround) {
     }
 }
 
+TEST_P(WholeTick, IsCleanInEveryShippedScenario) {
+    RunRequest drive = request();
+    drive.setup.overrides.clear();
+    for (const std::string& scenario : shipped_names(FileKind::scenario)) {
+        drive.setup.scenario = scenario;
+        GuardedRun run(drive);
+        run.tick(scenario == "sine_with_dwell" ? 80'000 : 12'000);
+        EXPECT_EQ(run.offences, Offences{}) << scenario;
+    }
+}
+
 TEST_P(WholeTick, IsCleanOnACycleAndThroughEveryFault) {
     RunRequest drive = request();
     drive.cycle = file("cycle.csv", "time [s],speed [m/s]\n0,15\n2,16\n10,0\n12,0\n");

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 namespace driveloop {
 
@@ -26,12 +27,19 @@ std::string check_inputs(const CsvTable& file, const SignalTable& signals) {
 
 std::string check_cycle(const CsvTable& file) {
     const SpeedTrace trace = read_cycle(file);
-    double distance = 0;
+    double distance = trace.by_distance() ? trace.distance.back() : 0;
     for (std::size_t row = 1; row < trace.time.size(); ++row) {
         distance += (trace.time[row] - trace.time[row - 1]) * (trace.speed[row] + trace.speed[row - 1]) / 2;
     }
-    std::string text = fmt::format("{} rows, {:g} s, {:.3f} km, up to {:.1f} km/h", file.rows(),
-                                   trace.time.back(), distance / 1000, 3.6 * std::ranges::max(trace.speed));
+    const std::string extent = trace.by_distance()
+                                   ? fmt::format("by distance, {:g} s at stops",
+                                                 std::accumulate(trace.stop.begin(), trace.stop.end(), 0.0))
+                                   : fmt::format("{:g} s", trace.time.back());
+    std::string text = fmt::format("{} rows, {}, {:.3f} km, up to {:.1f} km/h", file.rows(), extent,
+                                   distance / 1000, 3.6 * std::ranges::max(trace.speed));
+    if (const std::string unused = unused_cycle_columns(file); !unused.empty()) {
+        text += "\npassed over: " + unused;
+    }
     if (const auto column = find_speed_column(file); column && column->unit.empty()) {
         text += "\nthe speed column has no unit, so bare numbers in it are m/s";
     }
@@ -72,6 +80,9 @@ std::string kind_of_csv(const CsvTable& file) {
     };
     if (std::ranges::any_of(file.columns(), is_control)) {
         return "inputs";
+    }
+    if (lower_case(file.header_origin().file).ends_with(".vdri")) {
+        return "cycle";
     }
     if (const auto speed = find_speed_column(file)) {
         return has_time_column(file) || quantity_of(speed->unit) != Quantity::angular_speed ? "cycle"

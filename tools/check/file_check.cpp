@@ -47,8 +47,10 @@ void check_rig_signals(const RigSettings& rig, const SignalTable& signals) {
     }
 }
 
-std::string check_scripts(const RunSettings& run, const SignalTable& signals) {
-    std::string text = run.duration ? fmt::format("\nruns for {:g} s", *run.duration) : "";
+std::string check_scripts(const SetupSettings& settings, const SignalTable& signals) {
+    const RunSettings& run = settings.run;
+    std::string text = settings.scenario ? "\n" + summarise(*settings.scenario) : "";
+    text += run.duration ? fmt::format("\nruns for {:g} s", *run.duration) : "";
     if (!run.inputs.empty()) {
         text += "\ninputs " + run.inputs + ": " + check_inputs(read_csv(run.inputs), signals);
     }
@@ -77,7 +79,7 @@ std::string check_settings(FileKind kind, const std::string& name, SetupRequest 
     const std::array parts{summarise(read_vehicle(root.section("vehicle"))), summarise(settings.world.ground),
                            root.has("rig") ? summarise(settings.rig) : "no rig"};
     const std::string held = kind == FileKind::scenario ? joined({parts.begin(), parts.end()}, "\n") +
-                                                              check_scripts(settings.run, signals)
+                                                              check_scripts(settings, signals)
                                                         : parts.at(static_cast<std::size_t>(kind));
     return std::string(trimmed(description + "\n" + held));
 }

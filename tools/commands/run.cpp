@@ -26,9 +26,9 @@ void declare_run(const Command& program) {
     run.option("scenario", request.setup.scenario, "A scenario: a shipped name or a TOML file");
     declare_setup_options(run, request.setup);
     run.option("--inputs", request.inputs, "A CSV file of time and input signals to play");
-    run.option("--cycle", request.cycle, "A CSV file of time and speed to follow with the pedals");
+    run.option("--cycle", request.cycle, "A CSV or VECTO .vdri file of speeds to follow with the pedals");
     run.option("--duration", request.duration,
-               "Simulated time, in s (default: until the inputs or cycle end)");
+               "Simulated time, in s (default: until the scenario, inputs or cycle end)");
     run.option("--step", request.step, "The step, from 0.0001 to 0.005 s (default: 0.001)");
     run.option("--clock", request.clock,
                "realtime, fast or lockstep (default: realtime with a cockpit, or fast)");
@@ -42,6 +42,7 @@ void declare_run(const Command& program) {
              "Do not run in real time if the system refuses any real-time request");
     run.flag("--json", options->json, "Print the report as JSON");
     run.footer("Examples:\n"
+               "  driveloop run abs_split --vehicle truck\n"
                "  driveloop run --vehicle truck\n"
                "  driveloop run --cycle udds.csv --csv out.csv --signals body.speed,gearbox.gear\n"
                "  driveloop run --rig udp --record drive.mcap --set \"start.speed=50 km/h\"");

@@ -96,6 +96,8 @@ RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
     report.ports = ports.close();
     report.drive = ports.drive();
     report.cycle = ports.scripts().cycle_score();
+    report.cycle_trouble = ports.scripts().cycle_trouble();
+    report.scenario = ports.scripts().scenario_result();
     report.notices = ports.scripts().notices();
     report.notices.insert(report.notices.end(), plan.notices.begin(), plan.notices.end());
     judge(report, plan.rig.limits);

@@ -6,6 +6,7 @@
 #include "io/files/cycle_file.h"
 #include "io/recording/recorder.h"
 #include "io/text/strings.h"
+#include "rt_core/control/cycle_driver.h"
 #include "rt_core/world/model.h"
 #include "tools/run/output_paths.h"
 
@@ -55,7 +56,7 @@ Document load_with_flying_start(const RunRequest& request) {
         document.root().section("start").has("speed") || !std::filesystem::is_regular_file(cycle, error)) {
         return document;
     }
-    const double speed = read_cycle(cycle).speed.front();
+    const double speed = starting_speed(read_cycle(cycle));
     if (speed == 0) {
         return document;
     }
@@ -74,7 +75,8 @@ std::string title_of(const Document& document) {
 /// With nothing else to drive the vehicle or end the run, the user at the terminal does.
 void seat_the_user(RunPlan& plan) {
     const RunSettings& run = plan.run;
-    if (plan.rig.has_cockpit() || run.duration || !run.inputs.empty() || !run.cycle.empty()) {
+    if (plan.rig.has_cockpit() || run.duration || !run.inputs.empty() || !run.cycle.empty() ||
+        (plan.scenario && plan.scenario->has_end())) {
         return;
     }
     if (!KeyboardCockpit::available()) {
@@ -144,7 +146,11 @@ void check_files(const RunPlan& plan, std::vector<std::string> inputs) {
 RunPlan plan_run(const RunRequest& request) {
     const Document document = load_with_flying_start(request);
     const SetupSettings setup = read_setup(document);
-    RunPlan plan{.request = request, .title = title_of(document), .rig = setup.rig, .run = setup.run};
+    RunPlan plan{.request = request,
+                 .title = title_of(document),
+                 .rig = setup.rig,
+                 .run = setup.run,
+                 .scenario = setup.scenario};
 
     plan.run.inputs = request.inputs.empty() ? plan.run.inputs : request.inputs;
     plan.run.cycle = request.cycle.empty() ? plan.run.cycle : request.cycle;

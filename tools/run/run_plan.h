@@ -3,6 +3,7 @@
 #include "config/reader/rig_reader.h"
 #include "config/reader/run_reader.h"
 #include "config/reader/setup.h"
+#include "rt_core/scenario/scenario_settings.h"
 
 #include <memory>
 #include <string>
@@ -26,6 +27,7 @@ struct RunPlan {
     std::shared_ptr<const Model> model;
     RigSettings rig;
     RunSettings run;
+    std::optional<ScenarioSettings> scenario;
     Clock clock = Clock::fast;
     std::vector<std::string> notices; ///< what the files left open
     double csv_rate = 0;              ///< Hz

@@ -43,7 +43,7 @@ PortReport close_port(CsvLog& log, const std::string& path) {
 } // namespace
 
 RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timing& timing)
-    : request_(plan.request), scripts_(plan.run, simulation), log_(simulation.table()) {
+    : request_(plan.request), scripts_(plan.run, plan.scenario, simulation), log_(simulation.table()) {
     const SignalTable& table = simulation.table();
     const std::vector<SignalId> columns = select_signals(table, request_.signals);
     open_rig(plan, simulation);
@@ -58,7 +58,7 @@ RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timi
     }
     if (plan.clock != Clock::fast) {
         dashboard_.emplace(table, timing, panel_text(plan));
-    } else if (can_draw()) {
+    } else if (can_draw() && plan.run.duration.value_or(scripts_.length()) > 0) {
         progress_.emplace(plan.run.duration.value_or(scripts_.length()));
     }
 }

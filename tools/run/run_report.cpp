@@ -1,5 +1,7 @@
 #include "tools/run/run_report.h"
 
+#include "tools/run/scenario_report.h"
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -79,6 +81,8 @@ std::string to_text(const RunReport& report) {
         text += row(port.name, port.place + ": " + port.summary);
     }
     text += report.timing ? to_text(*report.timing) : "";
+    text += report.scenario ? to_text(*report.scenario) : "";
+    text += report.cycle_trouble.empty() ? "" : "The cycle was given up: " + report.cycle_trouble + ".\n";
     for (const std::string& notice : report.notices) {
         text += "Note: " + notice + ".\n";
     }
@@ -117,9 +121,14 @@ Json to_json(const RunReport& report) {
               {"wall_time", result.wall_time}};
     add_drive(json, report.drive);
     if (report.cycle) {
-        json["cycle"] = {{"share_in_band", report.cycle->share_in_band},
-                         {"rms_error", report.cycle->rms_error},
-                         {"greatest_error", report.cycle->greatest_error}};
+        json["cycle"] = {
+            {"share_in_band", report.cycle->share_in_band},
+            {"rms_error", report.cycle->rms_error},
+            {"greatest_error", report.cycle->greatest_error},
+            {"given_up_because", report.cycle_trouble.empty() ? Json() : Json(report.cycle_trouble)}};
+    }
+    if (report.scenario) {
+        json["scenario"] = to_json(*report.scenario);
     }
     json["ports"] = Json::object();
     for (const PortReport& port : report.ports) {
@@ -142,7 +151,11 @@ ExitStatus publish(const RunReport& report, bool json) {
     out << (json ? to_json(report).dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
                  : to_text(report))
         << std::flush;
-    return report.invalid.empty() ? ExitStatus::done : ExitStatus::run_invalid;
+    if (!report.invalid.empty()) {
+        return ExitStatus::run_invalid;
+    }
+    const bool failed = !report.cycle_trouble.empty() || (report.scenario && !report.scenario->passed());
+    return failed ? ExitStatus::check_failed : ExitStatus::done;
 }
 
 } // namespace driveloop

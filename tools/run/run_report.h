@@ -17,6 +17,8 @@ struct RunReport {
     LoopResult result;
     DriveSummary drive;
     std::optional<CycleScore> cycle;
+    std::string cycle_trouble; ///< why the cycle was given up, if it was
+    std::optional<ScenarioResult> scenario;
     std::vector<PortReport> ports;
     std::optional<TimingReport> timing; ///< of any run but a fast one
     bool output_taken = false;          ///< the CSV went to standard output

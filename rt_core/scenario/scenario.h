@@ -1,0 +1,86 @@
+#pragma once
+
+#include "rt_core/scenario/path_follower.h"
+#include "rt_core/scenario/scenario_settings.h"
+
+namespace driveloop {
+
+struct ScenarioResult {
+    struct Step {
+        std::string name;
+        double time = not_known; ///< s at which it began
+    };
+    struct Value {
+        MeasureSettings measure;
+        double value = not_known; ///< SI
+    };
+
+    std::vector<Step> steps;
+    std::vector<Value> values;
+    std::vector<CheckResult> checks;
+    std::optional<DwellResult> dwell_series;
+    std::string unfinished; ///< why it did not reach its end; empty if it did
+
+    [[nodiscard]] bool passed() const;
+};
+
+/// Goes through a scenario's steps, and keeps its measures and checks.
+///
+/// A step's pedal action lasts until another step has one, and so does its steering. Steps begin at the end
+/// of a tick, on that tick's signals, and act from the next.
+class Scenario final : public Port {
+public:
+    /// With `outlasted`, something else says when the run ends, and only an explicit end stops the judging.
+    Scenario(const Simulation& simulation, ScenarioSettings settings, bool outlasted = false);
+
+    void read(Tick& tick) noexcept override;
+    void write(const Tick& tick) noexcept override;
+    [[nodiscard]] bool finished() const noexcept override { return ended_ || given_up_; }
+    [[nodiscard]] bool given_up() const noexcept { return given_up_; }
+
+    /// Outside the tick.
+    [[nodiscard]] ScenarioResult result() const;
+
+private:
+    enum class Hands : std::uint8_t { off, robot, path };
+
+    [[nodiscard]] const StepSettings* current() const noexcept;
+    [[nodiscard]] const StepTrigger& awaited() const noexcept;
+    [[nodiscard]] bool step_is_done() const noexcept;
+    [[nodiscard]] bool is_due(const StepTrigger& trigger, const ExpressionValues& values) const noexcept;
+    [[nodiscard]] std::string why_unfinished() const;
+    void prepare_start(Tick& tick) noexcept;
+    void begin_pedals(const PedalAction& action, const ExpressionValues& values) noexcept;
+    void begin_step(const Tick& tick) noexcept;
+    void set_inputs(const StepSettings& step, Tick& tick) const noexcept;
+    void update_variables(const Tick& tick) noexcept;
+    void update_friction(std::span<const double> signals) noexcept;
+    void lose_patience(const Tick& tick) noexcept;
+
+    const Model* model_;
+    ScenarioSettings settings_;
+    bool outlasted_;
+    SignalId x_, y_, yaw_, forward_speed_, distance_;
+    std::vector<double> variables_;
+    std::vector<double> began_; ///< s, for each step
+    Judge judge_;
+    Footwork feet_;
+    SteeringRobot robot_;
+    PathFollower follower_;
+    std::optional<DwellSeries> dwell_series_;
+
+    std::size_t begun_ = 0;    ///< steps
+    std::size_t acted_ = 0;    ///< steps whose inputs have been set at least once
+    double step_began_ = 0;    ///< s
+    double step_began_at_ = 0; ///< m
+    double last_moved_ = 0;    ///< s
+    double last_moved_at_ = 0; ///< m
+    Hands hands_ = Hands::off;
+    bool stopping_at_end_ = false;
+    bool in_series_ = false;
+    bool ended_ = false;
+    bool given_up_ = false;
+    bool stuck_ = false;
+};
+
+} // namespace driveloop
