@@ -59,10 +59,6 @@ private:
 
     [[noreturn]] void refuse_next(const std::string& wanted) const {
         const ExpressionToken& token = next();
-        if (token.kind == Kind::name && at_ > 0 && tokens_[at_ - 1].kind == Kind::number) {
-            throw ExpressionError(token.at, in_quotes(token.text) + " is not a unit",
-                                  "Write a unit such as km/h, deg or bar, or put * between two factors.");
-        }
         throw ExpressionError(
             token.at,
             wanted + " is needed here, but " +
@@ -121,6 +117,10 @@ private:
         }
         ++at_;
         if (token.kind == Kind::number) {
+            if (next().kind == Kind::name) {
+                throw ExpressionError(next().at, in_quotes(next().text) + " is not a unit",
+                                      "Write a unit such as km/h, deg or bar, or put * between two factors.");
+            }
             return number_term(token);
         }
         return take("(") ? call(token) : name_term(token, *scope_);

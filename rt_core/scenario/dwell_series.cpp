@@ -13,6 +13,7 @@ constexpr double reference_acceleration = 0.3 * standard_gravity;
 // The standard leaves the regression's window open. This is the customary one.
 constexpr double window_low = 0.1 * standard_gravity;
 constexpr double window_high = 0.375 * standard_gravity;
+constexpr double least_mean_acceleration = 0.15 * standard_gravity; // of a ramp that gets to 0.2 g
 constexpr double resolution = 0.1 * degree;
 constexpr double least_reference_angle = 6 * degree;
 constexpr std::size_t most_runs = 2 * 90; // enough for that angle
@@ -125,10 +126,13 @@ void DwellSeries::ramp(const Tick& tick) noexcept {
         line_ = {line_.count + 1, line_.x + angle, line_.y + acceleration, line_.xx + square(angle),
                  line_.xy + angle * acceleration};
     }
-    if (acceleration < ramp_end) {
-        if (robot_.done()) {
-            obstacle_ = "the vehicle did not reach 0.5 g in a slowly increasing steer";
-        }
+    // Roll stability slows a tall vehicle well short of 0.5 g. Its line is drawn through what it did reach.
+    const bool slowed = tick.signals[speed_] < settings_.speed - DwellResult::speed_tolerance;
+    if (acceleration < ramp_end && !slowed && !robot_.done()) {
+        return;
+    }
+    if (!(line_.y / line_.count >= least_mean_acceleration)) {
+        obstacle_ = "the vehicle did not reach 0.2 g at the test's speed in a slowly increasing steer";
         return;
     }
     const double slope =

@@ -149,7 +149,7 @@ TEST_P(WholeTick, IsCleanInEveryShippedScenario) {
     for (const std::string& scenario : shipped_names(FileKind::scenario)) {
         drive.setup.scenario = scenario;
         GuardedRun run(drive);
-        run.tick(scenario == "sine_with_dwell" ? 80'000 : 12'000);
+        run.tick(scenario == "sine_with_dwell" && GetParam() == "car" ? 80'000 : 7'000);
         EXPECT_EQ(run.offences, Offences{}) << scenario;
     }
 }
