@@ -252,7 +252,8 @@ def test_abs_passes_on_mixed_surfaces(name, load):
 
 def test_a_cycle_by_distance_is_driven_with_its_stops_and_grades():
     Path("route.vdri").write_text(
-        "<s>,<v>,<grad>,<stop>,<Padd>\n100,0,0,2,1\n101,54,0,0,1\n500,36,4,0,1\n700,0,0,5,1\n701,18,-2,0,1\n800,0,0,1,1\n"
+        "<s>,<v>,<grad>,<stop>,<Padd>\n100,0,0,2,1\n101,54,0,0,1\n500,36,4,0,1\n"
+        "700,0,0,5,1\n701,18,-2,0,1\n800,0,0,1,1\n"
     )
     assert "<Padd>" in run("run", "--cycle", "route.vdri").stdout
     log = log_of("--cycle", "route.vdri", signals="body.x,body.vx,road.grade")
