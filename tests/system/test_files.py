@@ -77,11 +77,18 @@ def test_check_finds_what_only_the_vehicle_can_tell():
 
 
 def test_check_tells_tables_and_recordings_by_content():
-    write("engine.vfld", "engine speed [1/min],torque [Nm]\n600,478\n800,666\n")
+    write("engine.dat", "engine speed [1/min],torque [Nm]\n600,478\n800,666\n")
     run("run", "--duration", 0.1, "--record", "drive.bin")
-    files = run_json("check", "engine.vfld", "drive.bin")["files"]
+    files = run_json("check", "engine.dat", "drive.bin")["files"]
     assert [file["kind"] for file in files] == ["table", "recording"]
     assert "600 rpm to 800 rpm" in files[0]["summary"]
+
+
+def test_check_reads_vecto_files_by_their_endings():
+    write("engine.VFLD", "n,Mfull,Mdrag\n600,478,-35\n800,666,-43\n")
+    assert "engine speed 600 to 800 rpm" in run("check", "engine.VFLD").stdout
+    write("short.vfld", "engine speed,torque\n600,478\n800,666\n")
+    assert "motoring torque" in run("check", "short.vfld", status=2).stderr
 
 
 def test_check_measures_a_cycle():
