@@ -21,6 +21,7 @@ struct WheelView {
     double road_pressure = 0; ///< Pa that would balance the road's torque
     double load_pressure = 0; ///< Pa that would make a brake force as large as the wheel's load
     bool running_away = false;
+    bool coming_back = false;
 };
 
 WheelView view_wheel(std::size_t w, double pushing, double extra_slip, const EcuCalibration& calibration,
@@ -37,6 +38,9 @@ WheelView view_wheel(std::size_t w, double pushing, double extra_slip, const Ecu
     const double slip_limit = 0.03 + 0.11 * friction + 0.12 / speed + extra_slip;
     view.running_away =
         view.slip > 0.01 + slip_limit / 2 && view.slip - foresight * view.gaining / speed > slip_limit;
+    // A locked wheel gains on a slowing vehicle too, so the deeper the slip, the harder it must be spinning
+    // up.
+    view.coming_back = view.gaining > 1 + 40 * std::max(view.slip - slip_limit - 0.1, 0.0);
     return view;
 }
 
@@ -50,7 +54,7 @@ void cycle(AbsWheel& wheel, const WheelView& view, double pressure, double perio
     switch (wheel.phase) {
     case Phase::watching:
     case Phase::building:
-        if (view.running_away && view.gaining < 0) {
+        if (view.running_away && (view.gaining < 0 || view.slip > 0.8)) {
             enter(wheel, Phase::releasing);
             wheel.grip = view.road_pressure;
             wheel.ceiling = released_share * view.road_pressure;
@@ -63,14 +67,14 @@ void cycle(AbsWheel& wheel, const WheelView& view, double pressure, double perio
         break;
     case Phase::releasing:
         wheel.ceiling = std::min(wheel.ceiling, released_share * view.road_pressure);
-        if (view.gaining > 1 || !view.running_away) {
+        if (view.coming_back || !view.running_away) {
             enter(wheel, Phase::recovering);
             wheel.grip = view.road_pressure;
         }
         break;
     case Phase::recovering:
         wheel.grip = std::max(wheel.grip, view.road_pressure);
-        if (view.running_away && view.gaining < 1) {
+        if (view.running_away && !view.coming_back) {
             enter(wheel, Phase::releasing);
         } else if (!view.running_away && view.road_pressure < 0.97 * wheel.grip + 1e-3 * view.load_pressure) {
             // The road's torque falls while the slip does, so the wheel is back on the stable side.

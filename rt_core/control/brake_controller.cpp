@@ -46,7 +46,17 @@ BrakeController::BrakeController(const AssistSettings& settings, const EcuCalibr
            {"traction.active", "1", "1 while traction control cuts the engine or brakes a wheel",
             whole_number},
            {"roll_stability.active", "1", "1 while roll stability control slows the vehicle", whole_number},
-           {"hill_hold.active", "1", "1 while hill hold keeps the brakes on", whole_number}}) {
+           {"hill_hold.active", "1", "1 while hill hold keeps the brakes on", whole_number},
+           {"abs.drag_cut", "1",
+            "1 while a wheel's loss of grip keeps the retarder, engine brake and regeneration off",
+            whole_number},
+           {"brakes.front_isolation_valve", "1",
+            "coil drive, 0 open to 1 closed; on air, 1 feeds from the tank"},
+           {"brakes.front_suction_valve", "1", "coil drive, 0 closed to 1 open; unused on air"},
+           {"brakes.rear_isolation_valve", "1",
+            "coil drive, 0 open to 1 closed; on air, 1 feeds from the tank"},
+           {"brakes.rear_suction_valve", "1", "coil drive, 0 closed to 1 open; unused on air"},
+           {"brakes.pump", "1", "1 while the pump is asked to run; unused on air", whole_number}}) {
     for (std::size_t w = 0; w < calibration.wheels.size(); ++w) {
         wheel_outputs_.push_back({table,
                                   wheel_prefix(w),
@@ -94,9 +104,11 @@ void BrakeController::update(BrakeControllerState& state, const EcuCalibration& 
 }
 
 void BrakeController::publish(const BrakeControllerState& state, std::span<double> signals) const noexcept {
+    const auto& [front, rear] = state.valves.circuits;
     outputs_.write(signals, state.abs.active, state.estimate.direction * state.estimate.speed,
                    state.esp.active, state.traction.active, state.roll_stability.severity > 0,
-                   state.hill_hold.active);
+                   state.hill_hold.active, state.drag_cut > 0, front.isolation, front.suction, rear.isolation,
+                   rear.suction, state.valves.pump);
     for (std::size_t w = 0; w < wheel_outputs_.size(); ++w) {
         wheel_outputs_[w].write(signals, state.valves.wheels[w].inlet, state.valves.wheels[w].outlet);
     }

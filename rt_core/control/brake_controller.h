@@ -54,7 +54,7 @@ private:
     SignalId traction_off_;
     SignalId roll_stability_off_;
     SignalId hill_hold_off_;
-    OutputGroup<6> outputs_;
+    OutputGroup<12> outputs_;
     std::vector<OutputGroup<2>> wheel_outputs_;
 };
 

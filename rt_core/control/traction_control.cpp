@@ -3,9 +3,10 @@
 namespace driveloop {
 namespace {
 
-constexpr double crawl = 5;            // m/s
-constexpr double catching_time = 0.25; // s in which the engine is to take the spin away
-constexpr double learning_time = 0.6;  // s
+constexpr double crawl = 5;             // m/s
+constexpr double regaining_time = 0.25; // s
+constexpr double catching_time = 0.25;  // s in which the engine is to take the spin away
+constexpr double learning_time = 0.6;   // s
 
 /// m/s by which the driven wheels outrun the vehicle beyond `allowed`. While the brakes even out each axle's
 /// two wheels, only the slower one counts.
@@ -21,15 +22,17 @@ double excess_spin(const EcuCalibration& calibration, const SpeedEstimate& estim
     return sum / weight - estimate.speed - allowed;
 }
 
-void limit_engine(TractionState& state, double excess, const EcuCalibration& calibration,
+void limit_engine(TractionState& state, double excess, double allowed, const EcuCalibration& calibration,
                   const Sensors& sensors, const SpeedEstimate& estimate) noexcept {
     const double force_per_torque = gearing(calibration, sensors);
+    const double pull = std::max(estimate.acceleration + estimate.direction * estimate.slope, 0.0);
+    const double road_torque = calibration.mass * pull / force_per_torque;
     if (state.torque_limit == unlimited) {
         if (excess <= 0) {
             return;
         }
-        const double pull = std::max(estimate.acceleration + estimate.direction * estimate.slope, 0.0) + 0.3;
-        state.held_torque = std::min(sensors.engine_torque, calibration.mass * pull / force_per_torque);
+        state.held_torque =
+            std::min(sensors.engine_torque, road_torque + 0.3 * calibration.mass / force_per_torque);
     }
     // The inertia that spins up, as a mass at the tyres' treads.
     double spinning = calibration.engine_inertia * square(force_per_torque);
@@ -37,7 +40,11 @@ void limit_engine(TractionState& state, double excess, const EcuCalibration& cal
         spinning += wheel.drive_weight != 0 ? wheel.inertia / square(wheel.radius) : 0;
     }
     const double correction = (spinning / catching_time + 0.5 * calibration.mass) * excess / force_per_torque;
-    state.held_torque = std::max(state.held_torque - correction * calibration.period / learning_time, 0.0);
+    // The road takes at least what it is taking now, and much more if the wheels are far from spinning.
+    const double slack = clamp01(-2 * excess / allowed - 0.8);
+    const double learnt =
+        (slack * state.held_torque / regaining_time - correction / learning_time) * calibration.period;
+    state.held_torque = std::max(state.held_torque + learnt, 0.85 * road_torque);
     state.torque_limit = state.held_torque - correction;
     if (excess < 0 && state.held_torque >= sensors.engine_demand) {
         state.torque_limit = unlimited;
@@ -77,8 +84,8 @@ void update_traction(TractionState& state, const TractionSettings& settings,
     const double pull = estimate.acceleration + estimate.direction * estimate.slope;
     const double allowed = settings.slip * (estimate.speed + crawl) * std::clamp(0.2 + pull / 4, 0.3, 1.3);
     if (driving) {
-        limit_engine(state, excess_spin(calibration, estimate, allowed, braking), calibration, sensors,
-                     estimate);
+        limit_engine(state, excess_spin(calibration, estimate, allowed, braking), allowed, calibration,
+                     sensors, estimate);
     } else {
         state.torque_limit = unlimited;
     }

@@ -76,9 +76,17 @@ void check_speeds(const Section& engine, const EngineCurves& curves) {
         engine.refuse("idle_speed", "the engine has no torque at its idle speed",
                       "Give a positive full-load torque there, or raise idle_speed.");
     } else if (curves.full_load(curves.governed_speed) <= 0) {
+        double last = curves.idle_speed;
+        for (const double speed : curves.full_load.x()) {
+            last = curves.full_load(speed) > 0 ? speed : last;
+        }
         engine.refuse(
-            "governed_speed", "the full-load curve has no torque left at the governed speed",
-            "Lower governed_speed, and the shift points with it, to where the curve starts its last fall.");
+            engine.has("file") ? "file" : "governed_speed",
+            fmt::format("the full-load curve has no torque left at the governed speed of {:.0f} rpm",
+                        curves.governed_speed / rpm),
+            fmt::format("Set governed_speed to at most {:.0f} rpm, and lower no_load_speed and the shift "
+                        "points with it.",
+                        last / rpm));
     }
 }
 

@@ -30,6 +30,34 @@ TEST(TractionControl, BrakesTheWheelOnIceSoThatTheOtherCanPull) {
     }
 }
 
+TEST(TractionControl, GivesTheTorqueBackOnADryRoad) {
+    for (const std::string vehicle : {"car", "car_electric"}) {
+        EXPECT_GT(launch(vehicle, "flat", "ground.friction=0.9", 0)["body.distance"],
+                  launch(vehicle, "flat", "ground.friction=0.9", 1)["body.distance"])
+            << vehicle;
+    }
+}
+
+TEST(Abs, FreesAWheelThatLocksOnMeetingIceAtAnySpeed) {
+    for (const std::string vehicle : {"car", "truck", "bus"}) {
+        for (int start = 36; start < 48; ++start) {
+            Drive drive(world_of(vehicle, {"start.speed=17", "start.x=" + std::to_string(start)},
+                                 "stepped_friction"));
+            drive.set("driver.brake", 1);
+            double last_rolling = 0;
+            EXPECT_FALSE(drive.run_until(6,
+                                         [&] {
+                                             const bool locked = std::min(drive["wheel.1L.slip"],
+                                                                          drive["wheel.2L.slip"]) < -0.9 &&
+                                                                 drive["body.speed"] > 15 / 3.6;
+                                             last_rolling = locked ? last_rolling : drive.time();
+                                             return drive.time() - last_rolling > 0.5;
+                                         }))
+                << vehicle << " from " << start;
+        }
+    }
+}
+
 TEST(EngineDragControl, KeepsTheCarStraightInAStopOnWetIce) {
     Drive drive(world_of("car", {"start.speed=14", "ground.friction=0.1"}),
                 {{"driver.selector", 1}, {"driver.steering", 0.005}});
