@@ -1,4 +1,5 @@
 #include "config/reader/ground/ground_parts.h"
+#include "config/reader/ground/soil_reader.h"
 #include "config/reader/world_reader.h"
 
 #include <fmt/format.h>
@@ -128,6 +129,7 @@ GroundSettings read_ground(const Section& ground) {
     });
     for_each_named(ground, "patch",
                    [&](const std::string&, const Section& patch) { read_patch(patch, settings); });
+    read_soil(ground, settings);
     settings.start = read_pose_or(ground.section("start"), settings.start);
     return settings;
 }
@@ -145,6 +147,9 @@ std::string summarise(const GroundSettings& ground) {
                                    ground.surfaces[0].friction, 100 * ground.grade, 100 * ground.cross_grade);
     for (const PlacedLayer& layer : ground.layers) {
         text += "\n" + layer.summary;
+    }
+    for (const SoilSettings& soil : ground.soil.regions) {
+        text += "\n" + summarise(soil);
     }
     for (const std::string& assumption : assumptions_of(ground)) {
         text += "\n" + assumption;

@@ -270,6 +270,14 @@ std::optional<TextFile> Section::file(std::string_view key) const {
                 [&](Node& node) { return read_file(node, *place_->content); });
 }
 
+std::optional<TextFile> Section::file_or(std::string_view key, const std::string& fallback) const {
+    if (!has(key) && place_->table != nullptr) {
+        place_->table->put(
+            {.type = Node::Type::text, .key = std::string(key), .origin = place_->origin, .text = fallback});
+    }
+    return file(key);
+}
+
 void Section::files(std::string_view key, const std::function<void(SourceFiles&)>& use) const {
     read(*place_, key, "\"FILE\"", false, [&](Node& node) {
         const bool carried = node.is_carried_file();

@@ -71,6 +71,9 @@ public:
     /// throws as BadInput becomes the document's problem. The document then carries those files, or the paths
     /// and checksums of large ones.
     void files(std::string_view key, const std::function<void(SourceFiles&)>& use) const;
+    /// Like file(), but an absent key is added, naming `fallback`. Sections within this one must be made
+    /// anew.
+    [[nodiscard]] std::optional<TextFile> file_or(std::string_view key, const std::string& fallback) const;
     /// The path that a required key names, found like file() but neither opened nor carried.
     [[nodiscard]] std::string path(std::string_view key) const;
 

@@ -1,14 +1,15 @@
 #include "config/reader/world_reader.h"
 
-#include "config/reader/scenario/path_reader.h"
-
+#include "config/reader/ground/soil_reader.h"
 #include "config/reader/run_reader.h"
+#include "config/reader/scenario/path_reader.h"
 
 namespace driveloop {
 
 WorldSettings read_world(const Section& root) {
     WorldSettings world{.ground = read_ground(root.section("ground")),
                         .vehicle = read_vehicle(root.section("vehicle"))};
+    check_wheels_on_soil(root.section("ground"), world.ground.soil, world.vehicle.unit.tyres);
     world.step = root.section("run").value_or("step", world.step, Quantity::time, step_range);
     const Section start = root.section("start");
     world.start = {.x = start.value_or("x", world.ground.start.x, Quantity::length, {-1e8, 1e8}),

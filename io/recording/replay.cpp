@@ -11,8 +11,8 @@ namespace {
 /// A simulation, seen through the signal table of a recording.
 class Player {
 public:
-    Player(Simulation simulation, const SignalTable& recorded, const Origin& origin)
-        : simulation_(std::move(simulation)), signals_(recorded.size()) {
+    Player(Simulation& simulation, const SignalTable& recorded, const Origin& origin)
+        : simulation_(simulation), signals_(recorded.size()) {
         for (SignalId id = 0; id < recorded.size(); ++id) {
             const auto found = simulation_.table().find(recorded[id].name);
             if (!found) {
@@ -40,7 +40,7 @@ public:
     [[nodiscard]] std::span<const double> signals() const noexcept { return signals_; }
 
 private:
-    Simulation simulation_;
+    Simulation& simulation_;
     std::vector<SignalId> ids_;
     std::vector<SignalId> input_ids_;
     std::vector<double> signals_;
@@ -76,11 +76,11 @@ Difference describe(const SignalTable& table, const TickBlock& block, std::size_
 
 } // namespace
 
-ReplayResult replay(RecordingReader& recording, const Origin& origin, Simulation simulation,
+ReplayResult replay(RecordingReader& recording, const Origin& origin, Simulation& simulation,
                     std::optional<Simulation> original, const std::function<void(std::uint64_t)>& progress) {
     const SignalTable& table = recording.run().table;
-    Player player(std::move(simulation), table, origin);
-    const auto twin = original ? std::make_unique<Player>(std::move(*original), table, origin) : nullptr;
+    Player player(simulation, table, origin);
+    const auto twin = original ? std::make_unique<Player>(*original, table, origin) : nullptr;
 
     ReplayResult result;
     for (auto block = recording.next_ticks(); block && block->first_tick == result.ticks;

@@ -26,12 +26,13 @@ struct ReplayResult {
 };
 
 /// Runs `simulation`, which has not been started, on a recording's inputs. It stops at the first difference,
-/// at the first tick that was lost, or at the end. Signals are matched by name, and new ones are ignored.
+/// at the first tick that was lost, or at the end, and leaves it there. Signals are matched by name, and new
+/// ones are ignored.
 ///
 /// If `simulation` has other settings than those recorded, `original` should have the recorded ones: it is
 /// run alongside, and gives the values that the file does not hold. `progress` is told the ticks done so far.
 /// Throws BadInput, at `origin`, if a simulation lacks a recorded signal.
-ReplayResult replay(RecordingReader& recording, const Origin& origin, Simulation simulation,
+ReplayResult replay(RecordingReader& recording, const Origin& origin, Simulation& simulation,
                     std::optional<Simulation> original, const std::function<void(std::uint64_t)>& progress);
 
 } // namespace driveloop

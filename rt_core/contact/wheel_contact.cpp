@@ -8,36 +8,132 @@ namespace {
 constexpr double rim_stiffness = 100; ///< times the tyre's
 constexpr double rim_loss = 0.5;      ///< s/m: what each m/s of closing adds to the rim's force, as a share
 
+/// The soil's pressure acts through the hub but leans away from the rut's face, and its shear acts at right
+/// angles to that. So the tyre meets a tilted plane, as it does on a kerb.
+void lean_contact(ContactFrame& frame, const Corner& corner, double radius,
+                  const SoilSupport& support) noexcept {
+    const Vec3 normal =
+        normalised(frame.axes[2] + support.lean[0] * frame.axes[0] + support.lean[1] * frame.axes[1]);
+    const double upright = norm(cross(corner.spin_axis, normal));
+    const ContactFrame leaning =
+        contact_with_plane(corner, radius, normal, radius * upright - support.deflection);
+    frame.axes = leaning.axes;
+    frame.from_hub = leaning.from_hub;
+    frame.deflection = support.deflection;
+    frame.rim_deflection -= support.sinkage;
+}
+
 } // namespace
 
+bool WheelContact::press_soil(const SoilField& soil, const TyreSettings& tyre, const UnitState& unit,
+                              const Corner& corner, const ContactFrame& frame, double step) noexcept {
+    const Vec3 hub = unit.position + unit.rotation * corner.hub;
+    const Vec3 foot = hub + unit.rotation * frame.from_hub;
+    const Mat3 axes{unit.rotation * frame.axes[0], unit.rotation * frame.axes[1],
+                    unit.rotation * frame.axes[2]};
+    const double slip = std::sqrt(dot(tyre_.tread_slip, tyre_.tread_slip));
+    const double sliding = step * slip * on_soil_.support().tread.mobilised(slip, motion_.rolling_speed);
+    const bool pressed =
+        on_soil_.press(soil, tyre, {{foot.x, foot.y, hub.z}, axes, frame.deflection}, sliding);
+    soil_work_ =
+        pressed ? tyre.stiffness.z * (square(deflection_) - square(on_soil_.support().deflection)) / 2 : 0;
+    soil_resistance_ = 0;
+    return pressed;
+}
+
+void WheelContact::bear_on_ground(const TyreSettings& tyre, const ContactFrame& frame,
+                                  TimeStep step) noexcept {
+    const double ahead = step.length * step.theta;
+    const double deflection = frame.deflection + ahead * closing_;
+    load_ = deflection > 0 ? std::max(tyre.stiffness.z * deflection + tyre.damping.z * closing_, 0.0) : 0;
+    load_slope_ = load_ > 0 ? step.theta * (tyre.damping.z + ahead * tyre.stiffness.z) : 0;
+}
+
+/// `level` holds the axes of the undisturbed ground.
+void WheelContact::bear_on_soil(const TyreSettings& tyre, const std::array<Vec3, 3>& level,
+                                const Point& point, TimeStep step) noexcept {
+    const SoilSupport& support = on_soil_.support();
+    const Vec2 along{dot(point.velocity, level[0]), dot(point.velocity, level[1])};
+    // The face of a rut gives way as fast as the wheel comes on, and a firm edge does not.
+    const double closing =
+        -dot(point.velocity, level[2]) - support.tread.hard_share * dot(along, support.lean);
+    const double damping = tyre.damping.z * std::min(support.stiffness / tyre.stiffness.z, 1.0);
+    const double rate = damping + step.length * step.theta * support.stiffness;
+    const double secant2 = 1 + dot(support.lean, support.lean);
+    const double upward = std::max(support.load + rate * closing, 0.0);
+    load_ = std::sqrt(secant2) * upward;
+    load_slope_ = load_ > 0 ? step.theta * secant2 * rate : 0;
+    bulldozing_ = {{point.row(level[0]), point.row(level[1])},
+                   along,
+                   load_ > 0 ? support.bulldozing_rates(along) : Vec2{}};
+    soil_resistance_ = bulldozing_.rate[0] * along[0] - support.lean[0] * upward;
+}
+
+/// A force F − g J Δu along the row J adds h g JᵀJ to the matrix and h F Jᵀ to the impulse.
+inline void WheelContact::add_row(const Row row, double force, double slope, double step, AxleEquations& axle,
+                                  StepEquations& equations) noexcept {
+    add_outer(equations.body, step * slope, row.body, row.body);
+    add_scaled(equations.body_impulse, step * force, row.body);
+    add_scaled(axle.travel_impulse, step * force, row.travel);
+    for (std::size_t k = 0; k < 2; ++k) {
+        add_scaled(axle.travel_body[k], step * slope * row.travel[k], row.body);
+        add_scaled(axle.travel_travel[k], step * slope * row.travel[k], row.travel);
+    }
+}
+
+inline void WheelContact::add_tyre_forces(const ContactFrame& frame, const Corner& corner, std::size_t wheel,
+                                          double step, StepEquations& equations) const noexcept {
+    AxleEquations& axle = equations.axles[wheel / 2];
+    const std::array force{response_.force[0], response_.force[1], load_};
+    const std::array slope{response_.slope[0], response_.slope[1], load_slope_};
+    for (std::size_t d = 0; d < 3; ++d) {
+        add_row(rows_[d], force[d], slope[d], step, axle, equations);
+    }
+    for (std::size_t d = 0; d < 2 && in_soil_; ++d) {
+        const double rate = bulldozing_.rate[d];
+        add_row(bulldozing_.rows[d], -rate * bulldozing_.velocity[d], rate, step, axle, equations);
+    }
+    const std::size_t side = wheel % 2;
+    const double coupling = -step * slope[0] * rolling_radius_;
+    add_scaled(axle.spin_body[side], coupling, rows_[0].body);
+    axle.travel_spin[0][side] += coupling * rows_[0].travel[0];
+    axle.travel_spin[1][side] += coupling * rows_[0].travel[1];
+    axle.spin_spin[side][side] -= coupling * rolling_radius_;
+    axle.spin_impulse[side] -= step * force[0] * rolling_radius_;
+    const Vec3 moment = tyre_.aligning_torque * frame.axes[2] + tyre_.overturning_torque * frame.axes[0];
+    add_scaled(equations.body_impulse, step, stacked({}, moment));
+    add_scaled(axle.travel_impulse, step * moment.x, corner.camber_by_travel);
+}
+
 void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size_t wheel, double steer_rate,
-                              const Ground& ground, TimeStep step, StepEquations& equations) noexcept {
+                              const Ground& ground, const SoilField* soil, TimeStep step,
+                              StepEquations& equations) noexcept {
     const TyreSettings& settings = tyre.settings();
     const Corner& corner = unit.corners[wheel];
-    const ContactFrame frame = hard_.find(unit, corner, settings, ground);
-    const Vec3 point = corner.hub + frame.from_hub;
-    const Vec3 by_camber{0, -frame.from_hub.z, frame.from_hub.y};
-    const std::array by_travel{corner.hub_by_travel[0] + corner.camber_by_travel[0] * by_camber,
-                               corner.hub_by_travel[1] + corner.camber_by_travel[1] * by_camber};
-    for (std::size_t d = 0; d < 3; ++d) {
-        const Vec3& axis = frame.axes[d];
-        rows_[d] = {stacked(axis, cross(point, axis)), {dot(axis, by_travel[0]), dot(axis, by_travel[1])}};
-    }
-
     const double h = step.length;
+    ContactFrame frame = hard_.find(unit, corner, settings, ground);
+    const std::array<Vec3, 3> level = frame.axes;
+    in_soil_ = soil != nullptr && press_soil(*soil, settings, unit, corner, frame, h);
+    if (in_soil_) {
+        lean_contact(frame, corner, settings.radius, on_soil_.support());
+    }
+    const Vec3 by_camber{0, -frame.from_hub.z, frame.from_hub.y};
+    Point point{corner.hub + frame.from_hub,
+                {corner.hub_by_travel[0] + corner.camber_by_travel[0] * by_camber,
+                 corner.hub_by_travel[1] + corner.camber_by_travel[1] * by_camber}};
+    for (std::size_t d = 0; d < 3; ++d) {
+        rows_[d] = point.row(frame.axes[d]);
+    }
     const Vec2& rates = unit.axles[wheel / 2].rate;
     const Vec3 body_velocity = transposed_times(unit.rotation, unit.velocity);
-    const Vec3 velocity = body_velocity + cross(unit.angular_velocity, point) + rates[0] * by_travel[0] +
-                          rates[1] * by_travel[1];
-    const double closing = -dot(velocity, frame.axes[2]);
-    const double deflection = frame.deflection + h * step.theta * closing;
-    load_ =
-        deflection > 0 ? std::max(settings.stiffness.z * deflection + settings.damping.z * closing, 0.0) : 0;
-    load_slope_ = load_ > 0 ? step.theta * (settings.damping.z + h * step.theta * settings.stiffness.z) : 0;
+    point.velocity = body_velocity + cross(unit.angular_velocity, point.place) +
+                     rates[0] * point.by_travel[0] + rates[1] * point.by_travel[1];
+    closing_ = -dot(point.velocity, frame.axes[2]);
+    in_soil_ ? bear_on_soil(settings, level, point, step) : bear_on_ground(settings, frame, step);
     // The rim is a stop, so it is taken at the step's end. It gives back little of what it takes.
-    if (const double dent = frame.rim_deflection + h * closing; dent > 0) {
+    if (const double dent = frame.rim_deflection + h * closing_; dent > 0) {
         const double rate = rim_stiffness * settings.stiffness.z;
-        const double resisting = std::max(1 + rim_loss * closing, 0.0);
+        const double resisting = std::max(1 + rim_loss * closing_, 0.0);
         load_ += rate * dent * resisting;
         load_slope_ += rate * (h * resisting + rim_loss * dent);
     }
@@ -45,7 +141,7 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
     rolling_radius_ = driveloop::rolling_radius(settings.radius, deflection_);
 
     // Slip is taken at the step's end, by when the wheel's heading has turned with the body.
-    const Vec3 over_ground = velocity - h * cross(unit.angular_velocity, body_velocity);
+    const Vec3 over_ground = point.velocity - h * cross(unit.angular_velocity, body_velocity);
     const double rolling_speed = rolling_radius_ * unit.spins[wheel];
     motion_ = {load_ > 0 ? tyre_.force.z : 0,
                frame.friction * friction_scale_,
@@ -54,36 +150,17 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
                dot(unit.angular_velocity, frame.axes[2]) + steer_rate,
                frame.camber,
                wheel % 2 == 1};
-    response_ = tyre.respond(tyre_, motion_, h);
+    if (in_soil_) {
+        SoilTread tread = on_soil_.support().tread;
+        tread.tan_friction += friction_scale_ - 1;
+        response_ = tyre.respond_on(tread, tyre_, motion_, h);
+    } else {
+        response_ = tyre.respond(tyre_, motion_, h);
+    }
     response_.moments.rolling_factor *= frame.rolling_resistance;
-    if (load_ == 0) {
-        return;
+    if (load_ > 0) {
+        add_tyre_forces(frame, corner, wheel, h, equations);
     }
-
-    // A force F − g J Δu along the row J adds h g JᵀJ to the matrix and h F Jᵀ to the impulse.
-    AxleEquations& axle = equations.axles[wheel / 2];
-    const std::array force{response_.force[0], response_.force[1], load_};
-    const std::array slope{response_.slope[0], response_.slope[1], load_slope_};
-    for (std::size_t d = 0; d < 3; ++d) {
-        const Row row = rows_[d];
-        add_outer(equations.body, h * slope[d], row.body, row.body);
-        add_scaled(equations.body_impulse, h * force[d], row.body);
-        add_scaled(axle.travel_impulse, h * force[d], row.travel);
-        for (std::size_t k = 0; k < 2; ++k) {
-            add_scaled(axle.travel_body[k], h * slope[d] * row.travel[k], row.body);
-            add_scaled(axle.travel_travel[k], h * slope[d] * row.travel[k], row.travel);
-        }
-    }
-    const std::size_t side = wheel % 2;
-    const double coupling = -h * slope[0] * rolling_radius_;
-    add_scaled(axle.spin_body[side], coupling, rows_[0].body);
-    axle.travel_spin[0][side] += coupling * rows_[0].travel[0];
-    axle.travel_spin[1][side] += coupling * rows_[0].travel[1];
-    axle.spin_spin[side][side] -= coupling * rolling_radius_;
-    axle.spin_impulse[side] -= h * force[0] * rolling_radius_;
-    const Vec3 moment = tyre_.aligning_torque * frame.axes[2] + tyre_.overturning_torque * frame.axes[0];
-    add_scaled(equations.body_impulse, h, stacked({}, moment));
-    add_scaled(axle.travel_impulse, h * moment.x, corner.camber_by_travel);
 }
 
 void WheelContact::advance(const Tyre& tyre, std::size_t wheel, const SpeedChanges& changes,
@@ -97,6 +174,16 @@ void WheelContact::advance(const Tyre& tyre, std::size_t wheel, const SpeedChang
     tyre_.force.z = std::max(load_ - load_slope_ * gain(rows_[2]), 0.0);
     add_scaled(motion_.slip, 1, slip_change);
     motion_.rolling_speed += rolling_gain;
+    if (in_soil_) {
+        // Each force at the step's mean speed, which is what changes the kinetic energy.
+        double power = tyre_.force.z * (closing_ - gain(rows_[2]) / 2);
+        for (std::size_t d = 0; d < 2; ++d) {
+            const double change = gain(bulldozing_.rows[d]);
+            const double before = bulldozing_.velocity[d];
+            power += bulldozing_.rate[d] * (before + change) * (before + change / 2);
+        }
+        soil_work_ += step * power;
+    }
     // The steps that settle the vehicle, with its friction scaled, are no part of the run.
     steps_out_of_range_ += as_number(response_.moments.out_of_range && friction_scale_ == 1);
 }

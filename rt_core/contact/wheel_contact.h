@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rt_core/contact/hard_contact.h"
+#include "rt_core/contact/wheel_on_soil.h"
 
 namespace driveloop {
 
@@ -8,8 +9,10 @@ namespace driveloop {
 class WheelContact {
 public:
     /// Finds the contact and adds the tyre's forces to the equations. `steer_rate` is in rad/s.
+    /// `soil` is null for a ground that has none.
     void add_forces(const Tyre& tyre, const UnitState& unit, std::size_t wheel, double steer_rate,
-                    const Ground& ground, TimeStep step, StepEquations& equations) noexcept;
+                    const Ground& ground, const SoilField* soil, TimeStep step,
+                    StepEquations& equations) noexcept;
     /// Settles the tyre's forces and deflections from the solved step.
     void advance(const Tyre& tyre, std::size_t wheel, const SpeedChanges& changes, double step) noexcept;
 
@@ -21,6 +24,11 @@ public:
     [[nodiscard]] const RimMotion& motion() const noexcept { return motion_; }
     [[nodiscard]] double rolling_radius() const noexcept { return rolling_radius_; } ///< m
     [[nodiscard]] double deflection() const noexcept { return deflection_; }         ///< m, vertical
+    [[nodiscard]] const WheelOnSoil& on_soil() const noexcept { return on_soil_; }
+    /// N against the wheel's heading, from pressing soil down and shoving it ahead.
+    [[nodiscard]] double soil_resistance() const noexcept { return soil_resistance_; }
+    /// J that pressing and shoving soil took in the last step, without what the tyre's deflection stored.
+    [[nodiscard]] double soil_work() const noexcept { return soil_work_; }
     /// How often the tyre has been outside what its data are valid for.
     [[nodiscard]] double steps_out_of_range() const noexcept { return steps_out_of_range_; }
 
@@ -30,6 +38,33 @@ private:
         Vec6 body{};
         Vec2 travel{};
     };
+
+    /// The wheel's carrier at the contact point, in the body frame.
+    struct Point {
+        Vec3 place;
+        std::array<Vec3, 2> by_travel;
+        Vec3 velocity;
+
+        [[nodiscard]] Row row(const Vec3& axis) const noexcept {
+            return {stacked(axis, cross(place, axis)), {dot(axis, by_travel[0]), dot(axis, by_travel[1])}};
+        }
+    };
+    /// The soil's resistance to being shoved, along the undisturbed ground.
+    struct Bulldozing {
+        std::array<Row, 2> rows{};
+        Vec2 velocity{}; ///< m/s
+        Vec2 rate{};     ///< N·s/m
+    };
+
+    bool press_soil(const SoilField& soil, const TyreSettings& tyre, const UnitState& unit,
+                    const Corner& corner, const ContactFrame& frame, double step) noexcept;
+    void bear_on_ground(const TyreSettings& tyre, const ContactFrame& frame, TimeStep step) noexcept;
+    void bear_on_soil(const TyreSettings& tyre, const std::array<Vec3, 3>& level, const Point& point,
+                      TimeStep step) noexcept;
+    void add_tyre_forces(const ContactFrame& frame, const Corner& corner, std::size_t wheel, double step,
+                         StepEquations& equations) const noexcept;
+    static void add_row(Row row, double force, double slope, double step, AxleEquations& axle,
+                        StepEquations& equations) noexcept;
 
     HardContact hard_;
     std::array<Row, 3> rows_{};
@@ -42,6 +77,13 @@ private:
     double deflection_ = 0;
     double friction_scale_ = 1;
     double steps_out_of_range_ = 0;
+
+    bool in_soil_ = false;
+    double closing_ = 0; ///< m/s along the contact's normal, before the step
+    double soil_resistance_ = 0;
+    double soil_work_ = 0;
+    Bulldozing bulldozing_;
+    WheelOnSoil on_soil_;
 };
 
 } // namespace driveloop

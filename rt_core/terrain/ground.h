@@ -4,6 +4,7 @@
 #include "rt_core/terrain/box_tree.h"
 #include "rt_core/terrain/grid_frame.h"
 #include "rt_core/terrain/layer.h"
+#include "rt_core/terrain/soil/soil_settings.h"
 
 #include <array>
 #include <cstdint>
@@ -43,6 +44,7 @@ struct GroundSettings {
     std::vector<std::shared_ptr<const SurfaceMap>> surface_maps; ///< over the layers' surfaces
     std::vector<PatchSettings> patches;  ///< over those; where they overlap, the last one counts
     std::vector<Footprint> soil_regions; ///< where they overlap, the last one counts
+    SoilPool soil;                       ///< what those regions are made of
     PlanPose start;                      ///< where a run starts unless it is told otherwise
 };
 

@@ -43,6 +43,23 @@ PeakForces force_bound(const MagicTread& tread, const RimMotion& motion) noexcep
     return tread.peak(motion.load, motion.friction * (1 + tread.fade(motion.rolling_speed - motion.slip[0])));
 }
 
+/// A tread on soil. Its own model counts only for the load that rests on hard ground.
+template <typename Tread>
+struct InSoil {
+    const Tread& own;
+    const SoilTread& soil;
+
+    [[nodiscard]] TreadGrip grip(const TreadMotion& motion) const noexcept {
+        return soil.grip(motion, soil.hard_share > 0 ? own.grip(motion) : TreadGrip{});
+    }
+};
+
+template <typename Tread>
+PeakForces force_bound(const InSoil<Tread>& tread, const RimMotion& motion) noexcept {
+    return tread.soil.peak(motion.load, motion.friction,
+                           tread.soil.hard_share > 0 ? force_bound(tread.own, motion) : PeakForces{});
+}
+
 } // namespace
 
 double nominal_load(const TyreSettings& tyre) {
@@ -142,6 +159,13 @@ TyreResponse Tyre::respond(const Tread& tread, const TyreState& state, const Rim
 
 TyreResponse Tyre::respond(const TyreState& state, const RimMotion& motion, double step) const noexcept {
     return with_tread(tread_, [&](const auto& tread) { return respond(tread, state, motion, step); });
+}
+
+TyreResponse Tyre::respond_on(const SoilTread& soil, const TyreState& state, const RimMotion& motion,
+                              double step) const noexcept {
+    return with_tread(tread_, [&]<typename Tread>(const Tread& tread) {
+        return respond(InSoil<Tread>{tread, soil}, state, motion, step);
+    });
 }
 
 void Tyre::advance(TyreState& state, const RimMotion& motion, const TyreResponse& response,

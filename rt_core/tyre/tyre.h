@@ -3,6 +3,7 @@
 #include "rt_core/multibody/step_equations.h"
 #include "rt_core/tyre/linear_tread.h"
 #include "rt_core/tyre/magic_tread.h"
+#include "rt_core/tyre/soil_tread.h"
 #include "rt_core/tyre/tmeasy.h"
 
 #include <variant>
@@ -69,6 +70,9 @@ public:
 
     [[nodiscard]] TyreResponse respond(const TyreState& state, const RimMotion& motion,
                                        double step) const noexcept;
+    /// The same, with the soil's grip in the place of the tread's own.
+    [[nodiscard]] TyreResponse respond_on(const SoilTread& soil, const TyreState& state,
+                                          const RimMotion& motion, double step) const noexcept;
     /// `slip_change` is what the solve added to the rim's slip.
     void advance(TyreState& state, const RimMotion& motion, const TyreResponse& response,
                  const Vec2& slip_change, double step) const noexcept;

@@ -54,7 +54,7 @@ void Chassis::add_forces(ChassisState& state, const Environment& environment, Ti
     Vec3 rolling_moment;
     for (std::size_t w = 0; w < arms_.size(); ++w) {
         state.contacts[w].add_forces(tyres_[w / 2], state.unit, w, state.steer[w].gain * state.rim_rate,
-                                     environment.ground, step, equations);
+                                     environment.ground, environment.soil, step, equations);
         // Rolling resistance shares the brake's friction row, so it holds a wheel at rest as a brake does.
         // But the ground, not the body, takes its reaction.
         Friction& friction = equations.wheel_friction[w];
@@ -71,6 +71,17 @@ void Chassis::advance(ChassisState& state, const SpeedChanges& changes, TimeStep
     }
     unit_.advance(state.unit, changes, step);
     state.distance += step.length * norm(state.unit.velocity);
+}
+
+void Chassis::lay_ruts(const ChassisState& state, const SoilField& soil, double speed) const noexcept {
+    soil.smooth_over();
+    const std::vector<Corner>& corners = state.unit.corners;
+    const double trailing = speed > 0 ? corners.back().hub.x : corners.front().hub.x;
+    for (std::size_t w = 0; w < corners.size() && speed != 0; ++w) {
+        const TyreSettings& tyre = tyres_[w / 2].settings();
+        state.contacts[w].on_soil().lay_rut(
+            soil, tyre, corners[w].hub.x - trailing + std::copysign(2 * tyre.radius, speed));
+    }
 }
 
 BodyMotion Chassis::motion(const ChassisState& state, const Vec3& gravity) const noexcept {

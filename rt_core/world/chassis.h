@@ -10,8 +10,9 @@ namespace driveloop {
 /// What a vehicle meets in one step.
 struct Environment {
     const Ground& ground;
-    double air_density = 0; ///< kg/m³
-    Vec3 gravity;           ///< m/s², world frame
+    double air_density = 0;          ///< kg/m³
+    Vec3 gravity;                    ///< m/s², world frame
+    const SoilField* soil = nullptr; ///< null for a ground that has none
 };
 
 struct ChassisState {
@@ -46,6 +47,10 @@ public:
                     StepEquations& equations) const noexcept;
     void advance(ChassisState& state, const SpeedChanges& changes, TimeStep step) const noexcept;
 
+    /// Smooths the soil over, then presses the ruts that the wheels would have left in coming here at
+    /// `speed`.
+    void lay_ruts(const ChassisState& state, const SoilField& soil, double speed) const noexcept;
+
     /// Adds the step's work against air, gravity, dampers and tyre slip. Call it after advance().
     void add_work(const ChassisState& state, const Environment& environment, double step,
                   EnergyFlows& energy) const noexcept;
@@ -77,7 +82,7 @@ private:
     std::vector<SteeringArm> arms_;
     OutputGroup<18> body_outputs_;
     OutputGroup<2> steering_outputs_;
-    std::vector<OutputGroup<10>> wheel_outputs_;
+    std::vector<OutputGroup<11>> wheel_outputs_;
 };
 
 } // namespace driveloop

@@ -17,7 +17,8 @@ void Chassis::add_work(const ChassisState& state, const Environment& environment
         const TyreState& tyre = contact.tyre();
         const RimMotion& rim = contact.motion();
         energy.tyres += step * (tyre.force.x * rim.slip[0] + tyre.force.y * rim.slip[1] -
-                                tyre.aligning_torque * unit.angular_velocity.z);
+                                tyre.aligning_torque * unit.angular_velocity.z) +
+                        contact.soil_work();
     }
 }
 

@@ -42,6 +42,8 @@ void Chassis::declare_outputs(SignalTable& table) {
               {"steer", "rad", "steer angle without toe, left positive"},
               {"travel", "m", "spring compression from the unladen length"},
               {"sinkage", "m", "depth below the undisturbed ground; 0 on hard ground"},
+              {"soil_resistance", "N",
+               "against the wheel's heading, from pressing soil down and shoving it ahead"},
               {"out_of_range", "1",
                "steps so far in which the tyre was outside the ranges of its .tir file"}}});
     }
@@ -65,8 +67,9 @@ void Chassis::publish(const ChassisState& state, const BodyMotion& motion,
         const double forward = at_least_crawl(rim.rolling_speed - rim.slip[0]);
         wheel_outputs_[w].write(signals, unit.spins[w], force.z, force.x, force.y, rim.slip[0] / forward,
                                 math::atan2(-rim.slip[1], forward), state.steer_angles[w],
-                                unit_.axles()[w / 2].travel(unit.axles[w / 2], w % 2), 0,
-                                state.contacts[w].steps_out_of_range());
+                                unit_.axles()[w / 2].travel(unit.axles[w / 2], w % 2),
+                                std::max(state.contacts[w].on_soil().support().sinkage, 0.0),
+                                state.contacts[w].soil_resistance(), state.contacts[w].steps_out_of_range());
     }
 }
 

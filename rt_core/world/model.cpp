@@ -1,6 +1,7 @@
 #include "rt_core/world/model.h"
 
 #include "rt_core/math/float_mode.h"
+#include "rt_core/terrain/soil/berms.h"
 
 namespace driveloop {
 namespace {
@@ -10,8 +11,10 @@ bool is_frozen(const State& state) noexcept {
 }
 
 /// A drive cycle's hills are felt as on a dynamometer: the road stays as it is, and gravity leans back.
-Environment surroundings(const Model& model, const State& state, const Vec3& forward) noexcept {
-    Environment environment{model.ground, model.air_density, {0, 0, -standard_gravity}};
+Environment surroundings(const Model& model, const State& state, const SoilField& soil,
+                         const Vec3& forward) noexcept {
+    Environment environment{
+        model.ground, model.air_density, {0, 0, -standard_gravity}, model.soil.empty() ? nullptr : &soil};
     if (const double grade = state.signals[model.road_grade]; grade != 0) {
         environment.gravity = -standard_gravity * normalised({grade * forward.x, grade * forward.y, 1});
     }
@@ -38,6 +41,10 @@ void publish(const Model& model, State& state) noexcept {
     for (const PathAnimation& animation : model.animations) {
         animation.publish(static_cast<double>(state.steps) * model.step, model.ground, state.signals);
     }
+    if (!model.soil.empty()) {
+        model.soil_outputs.write(state.signals, state.soil.tiles.in_use(), state.soil.tiles.reused(),
+                                 state.soil.capped);
+    }
     model.platform.publish(state.platform, state.signals);
     model.safety.publish(state.safety, Platform::at_neutral(state.platform), state.signals);
 }
@@ -45,13 +52,18 @@ void publish(const Model& model, State& state) noexcept {
 } // namespace
 
 Model::Model(const WorldSettings& settings)
-    : step(settings.step), start(settings.start), ground(settings.ground),
+    : step(settings.step), start(settings.start), ground(settings.ground), soil(settings.ground.soil, step),
       air_density(settings.ground.air_density), driver(table),
       road_grade(table.add_input({"road.grade", "1",
                                   "a further rise per metre along the heading, made by tilting gravity",
                                   false, -1, 1})),
       safety(driver, step, table), vehicle(settings.vehicle, step, table),
-      platform(settings.platform, step, table) {
+      platform(settings.platform, step, table),
+      soil_outputs(
+          table, "soil.",
+          {{"tiles", "1", "tiles of the soil's pool that are in use", whole_number},
+           {"reused", "1", "tiles whose ruts were forgotten because the pool was full", whole_number},
+           {"capped", "1", "times that the soil reached a bound on its cells or iterations", whole_number}}) {
     for (const AnimationSettings& animation : settings.animations) {
         animations.emplace_back(animation, table);
     }
@@ -68,9 +80,11 @@ void start(const Model& model, State& state) {
     state.steps = 0;
     std::ranges::fill(state.signals, 0);
     model.safety.apply_inputs(state.safety, model.table, state.inputs, state.signals, true);
+    state.soil = model.soil.initial_state();
+    const SoilField soil{model.ground, model.soil, state.soil};
     const auto [sin, cos] = math::sin_cos(model.start.heading);
     state.vehicle = model.vehicle.start(model.start, model.driver.read(state.signals),
-                                        surroundings(model, state, {cos, sin, 0}), state.signals);
+                                        surroundings(model, state, soil, {cos, sin, 0}), state.signals);
     if (Vehicle::is_finite(state.vehicle)) {
         state.platform = model.platform.initial_state(state.vehicle.motion.specific_force);
     } else {
@@ -85,7 +99,9 @@ void step(const Model& model, State& state) noexcept {
 
     model.safety.apply_inputs(state.safety, model.table, state.inputs, state.signals, false);
     if (!is_frozen(state)) {
-        const Environment environment = surroundings(model, state, state.vehicle.chassis.unit.rotation.x);
+        const SoilField soil{model.ground, model.soil, state.soil};
+        const Environment environment =
+            surroundings(model, state, soil, state.vehicle.chassis.unit.rotation.x);
         vehicle.take_inputs(state.vehicle, model.driver.read(state.signals));
         if (vehicle.control_is_due(state.vehicle)) {
             vehicle.read_sensors(state.vehicle);
@@ -95,6 +111,9 @@ void step(const Model& model, State& state) noexcept {
         vehicle.add_forces(state.vehicle, environment, state.signals);
         vehicle.solve(state.vehicle);
         vehicle.integrate(state.vehicle, environment);
+        if (environment.soil != nullptr) {
+            move_loose_soil(soil);
+        }
         if (!Vehicle::is_finite(state.vehicle)) {
             SafetyLatch::trip(state.safety, Fault::non_finite_state);
         }

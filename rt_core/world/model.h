@@ -25,6 +25,7 @@ struct Model {
     double step; ///< s
     StartSettings start;
     Ground ground;
+    Soil soil;
     double air_density; ///< kg/m³
     SignalTable table;
     DriverSignals driver;
@@ -33,6 +34,7 @@ struct Model {
     Vehicle vehicle;
     Platform platform;
     std::vector<PathAnimation> animations;
+    OutputGroup<3> soil_outputs;
 };
 
 /// All that stepping changes. Copying one over another of the same model allocates nothing.
@@ -43,6 +45,7 @@ struct State {
     VehicleState vehicle;
     PlatformState platform;
     std::uint64_t steps = 0; ///< since the start
+    SoilState soil;
 };
 
 /// Takes settings that the readers have accepted.

@@ -77,6 +77,11 @@ ChassisState settle(const Chassis& chassis, const StartSettings& start, double r
             }
         }
         if (i + 1 < steps) {
+            // Soil would remember each overshoot, so every step meets it afresh, and the last one's imprint
+            // stays.
+            if (environment.soil != nullptr) {
+                chassis.lay_ruts(state, *environment.soil, start.speed);
+            }
             chassis.unit().reset_momentum(unit);
             chassis.add_forces(state, still, step, equations);
             for (std::size_t w = 0; w < held.size(); ++w) {

@@ -44,7 +44,8 @@ public:
         }
         recorder.close();
         RecordingReader recording(folder.path("run.mcap"));
-        return replay(recording, {"run.mcap"}, Simulation(model), std::nullopt, [](std::uint64_t) {});
+        Simulation simulation(model);
+        return replay(recording, {"run.mcap"}, simulation, std::nullopt, [](std::uint64_t) {});
     }
 
     static bool unchanged(std::uint64_t /*tick*/, std::vector<double>& /*signals*/) { return true; }

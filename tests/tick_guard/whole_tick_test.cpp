@@ -154,6 +154,24 @@ TEST_P(WholeTick, IsCleanInEveryShippedScenario) {
     }
 }
 
+TEST_P(WholeTick, IsCleanOnSoilAsThePoolOverflowsAndSnapshotsAreTaken) {
+    RunRequest drive = request();
+    drive.setup.ground = "soft_field";
+    drive.setup.overrides.emplace_back("ground.soil_tiles=512");
+    GuardedRun run(drive);
+    Simulation snapshot = run.simulation;
+    for (int second = 0; second < 8; ++second) {
+        run.tick(1000);
+        guard(run.offences, [&] {
+            snapshot = run.simulation;
+            snapshot.step();
+            run.simulation = snapshot;
+        });
+    }
+    EXPECT_EQ(run.offences, Offences{});
+    EXPECT_GT(run.simulation.signals()[run.simulation.table().id("soil.reused")], 0);
+}
+
 TEST_P(WholeTick, IsCleanOnACycleAndThroughEveryFault) {
     RunRequest drive = request();
     drive.cycle = file("cycle.csv", "time [s],speed [m/s]\n0,15\n2,16\n10,0\n12,0\n");

@@ -57,7 +57,7 @@ Verdict judge(RecordingReader& recording, const ReplayOptions& options) {
         }
     };
     const ReplayResult result =
-        replay(recording, {options.recording}, std::move(simulation), std::move(original), progress);
+        replay(recording, {options.recording}, simulation, std::move(original), progress);
     fmt::print(stderr, "{}", draws ? "\x1b[K" : "");
     if (!result.difference) {
         while (recording.next_ticks()) { // past a gap, to count all that is missing

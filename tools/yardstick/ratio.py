@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 RUNS = 5
+CASES = ["car", "truck", "offroad_4x4@soft_field"]
 
 
 def report_of(program: Path, *arguments: str) -> Any:
@@ -29,15 +30,17 @@ def time_bullet(build: Path) -> float:
     return float(report["step_us"])
 
 
-def time_vehicle(build: Path, vehicle: str) -> float:
-    report = report_of(build / "driveloop", "bench", "--vehicle", vehicle, "--runs", "1", "--json")
-    return float(report["tick_us"])
+def bench(build: Path, case: str, *flags: str) -> Any:
+    """`case` is VEHICLE or VEHICLE@GROUND."""
+    vehicle, _, ground = case.partition("@")
+    setup = ["--vehicle", vehicle, "--ground", ground or "flat"]
+    return report_of(build / "driveloop", "bench", *setup, "--runs", "1", "--json", *flags)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
-    parser.add_argument("vehicles", nargs="*", default=["car", "truck"], help="shipped names or paths")
+    parser.add_argument("vehicles", nargs="*", default=CASES, help="VEHICLE or VEHICLE@GROUND: shipped names or paths")
     arguments = parser.parse_args()
     build = arguments.build.resolve()
 
@@ -46,13 +49,17 @@ def main() -> None:
     for _ in range(RUNS):
         bullet.append(time_bullet(build))
         for vehicle, times in ticks.items():
-            times.append(time_vehicle(build, vehicle))
+            times.append(float(bench(build, vehicle)["tick_us"]))
 
     width = max(map(len, ["Bullet", *ticks]))
     print(f"Mean cost of a 1 ms step, best of {RUNS} runs (worst in brackets)")
     for name, times in [("Bullet", bullet), *ticks.items()]:
         ratio = min(times) / min(bullet)
         print(f"  {name:{width}}  {min(times):6.2f} µs ({max(times):6.2f})  {ratio:5.2f}× Bullet")
+    print("The p99.9 tick over the mean, with each tick at its least of five replays")
+    for name in ticks:
+        spread = bench(build, name, "--spread")["spread_us"]
+        print(f"  {name:{width}}  {spread['p99.9']:6.2f} µs  {spread['p99.9'] / spread['mean']:5.2f}× the mean")
 
 
 if __name__ == "__main__":

@@ -128,6 +128,18 @@ LinearTreadSettings read_linear_tread(const Section& tyre, bool constant, double
     return tread;
 }
 
+/// The air carries most of the load, and the carcass the rest.
+double stiffening_by_pressure(const Section& tyre) {
+    constexpr double carcass_share = 0.15;
+    const double nominal = tyre.value_or("nominal_pressure", 0, Quantity::pressure, {0.1 * bar, 20 * bar});
+    const double pressure = tyre.value_or("pressure", nominal, Quantity::pressure, {0.1 * bar, 20 * bar});
+    if (pressure > 0 && nominal == 0 && !tyre.has("file")) {
+        tyre.refuse("pressure", "the tyre has no nominal_pressure for this pressure to be compared with",
+                    "Add nominal_pressure: the one at which vertical_stiffness holds.");
+    }
+    return nominal > 0 && pressure != nominal ? blend(pressure / nominal, 1, carcass_share) : 1;
+}
+
 TyreSettings read_described_tyre(const Section& tyre, TyreModel model) {
     const double load = tyre.value("nominal_load", Quantity::force, positive);
     TyreSettings settings = read_carcass(tyre, std::nullopt, load);
@@ -140,10 +152,7 @@ TyreSettings read_described_tyre(const Section& tyre, TyreModel model) {
         settings.tread = read_linear_tread(tyre, model == TyreModel::constant, load, trail);
     }
     read_test_friction(tyre);
-    if (tyre.value_or("pressure", 0, Quantity::pressure, positive) > 0 && !tyre.has("file")) {
-        tyre.refuse("pressure", "pressure acts only on a tyre from a .tir file",
-                    "Remove it, and give the stiffnesses at that pressure.");
-    }
+    settings.stiffness.z *= stiffening_by_pressure(tyre);
     if (tyre.has("file")) {
         static_cast<void>(tyre.path("file"));
     }
