@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rt_core/contact/wheel_on_soil.h"
+#include "rt_core/terrain/soil/soil_field.h"
 
 #include <optional>
 

@@ -11,15 +11,14 @@ constexpr int most_trials = 24;
 /// Of the load: the balance between tyre and soil is found to this, and then corrected once more.
 constexpr double balance_tolerance = 2e-3;
 
-/// The firm ground that the tread would meet first as it sinks: the floor under the soil, or its edge.
-struct FirmGround {
-    double sinkage = 0; ///< m at which it does
+/// The hard ground beside the soil that the tread would meet first as it sinks.
+struct HardEdge {
+    double sinkage = unlimited; ///< m at which it does
     Vec2 lean{};
-    bool is_edge = false;
 };
 
 struct Surroundings {
-    FirmGround firm;
+    HardEdge edge;
     Mat2 bulldozing{};
 };
 
@@ -56,17 +55,15 @@ private:
 
 /// A hard cell holds the tyre as a kerb would, and by a rounded shoulder from the side. It counts as a cell
 /// larger all round, so that the wheel is up on the edge by the time that its middle is.
-void meet_hard_cell(const CellPlace& place, const TyreSettings& tyre, double cell,
-                    FirmGround& firm) noexcept {
+void meet_hard_cell(const CellPlace& place, const TyreSettings& tyre, double cell, HardEdge& edge) noexcept {
     const double along = std::min(std::max(std::abs(place.along) - cell, 0.0), tread_reach * tyre.radius);
     const double across = std::max(std::abs(place.across) - cell, 0.0);
     const double below_hub = std::sqrt(square(tyre.radius) - square(along));
     const double shoulder = 2 * tyre.radius / square(tyre.width) * across;
     const double sinkage = tyre.radius - below_hub + shoulder * across;
-    if (sinkage < firm.sinkage) {
-        firm = {sinkage,
-                {-std::copysign(along / below_hub, place.along), -std::copysign(2 * shoulder, place.across)},
-                true};
+    if (sinkage < edge.sinkage) {
+        edge = {sinkage,
+                {-std::copysign(along / below_hub, place.along), -std::copysign(2 * shoulder, place.across)}};
     }
 }
 
@@ -74,12 +71,12 @@ void meet_hard_cell(const CellPlace& place, const TyreSettings& tyre, double cel
 Surroundings survey(Imprint& imprint, const SoilMaterial& material, const TyreSettings& tyre, double overlap,
                     double sinkage) noexcept {
     const double cell = material.settings().cell;
-    Surroundings found{.firm = {material.settings().depth}};
+    Surroundings found;
     Vec2 face{}; // the sums of the heights of the soil behind and ahead, and of their weights
     Vec2 weight{};
     imprint.scan([&](const CellPlace& place) {
         if (place.cell->region == SoilCell::hard) {
-            meet_hard_cell(place, tyre, cell, found.firm);
+            meet_hard_cell(place, tyre, cell, found.edge);
             return;
         }
         const double level = place.cell->level;
@@ -200,8 +197,11 @@ bool WheelOnSoil::press(const SoilField& field, const TyreSettings& tyre, const 
     const double carcass = tyre.stiffness.z;
     Imprint imprint(field, {place.foot, place.axes, tread_reach * tyre.radius, tyre.width / 2, tyre.width},
                     material->settings().cell);
-    const auto [firm, bulldozing] = survey(imprint, *material, tyre, place.overlap, support_.sinkage);
-    const double least = std::max(place.overlap - firm.sinkage, 0.0);
+    const auto [edge, bulldozing] = survey(imprint, *material, tyre, place.overlap, support_.sinkage);
+    // What the edge, and the floor under the soil, would each deflect the tyre by.
+    const double by_edge = std::max(place.overlap - edge.sinkage, 0.0);
+    const double by_floor = std::max(place.overlap - material->settings().depth, 0.0);
+    const double least = std::max(by_edge, by_floor);
     const Balance found =
         balance(imprint.touches(), carcass, place.overlap, least,
                 support_.deflection + deflection_by_overlap_ * (place.overlap - place_.overlap));
@@ -219,13 +219,15 @@ bool WheelOnSoil::press(const SoilField& field, const TyreSettings& tyre, const 
         return true;
     }
     const double firm_share = found.deflection == least ? clamp01(1 - soil.force / load) : 0;
+    const double edge_share = firm_share > 0 ? firm_share * by_edge / (by_edge + by_floor) : 0;
     const double soil_lean = soil.force > 0 ? push / soil.force : 0;
     support_.load = load;
     support_.stiffness = firm_share > 0 ? std::max(stiffness, carcass) : stiffness;
-    support_.lean = {blend(soil_lean, firm.lean[0], firm_share), firm_share * firm.lean[1]};
+    support_.lean = {(1 - firm_share) * soil_lean + edge_share * edge.lean[0], edge_share * edge.lean[1]};
     support_.bulldozing = bulldozing;
-    support_.tread = tread_on(soil, *material, tyre, found.deflection, firm.is_edge ? 0 : firm_share);
-    support_.tread.hard_share = firm.is_edge ? firm_share : 0;
+    support_.tread = tread_on(soil, *material, tyre, found.deflection,
+                              edge_share < 1 ? (firm_share - edge_share) / (1 - edge_share) : 0);
+    support_.tread.hard_share = edge_share;
     return true;
 }
 

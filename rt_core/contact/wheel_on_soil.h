@@ -1,9 +1,10 @@
 #pragma once
 
-#include "rt_core/terrain/soil/soil_field.h"
 #include "rt_core/tyre/tyre.h"
 
 namespace driveloop {
+
+struct SoilField;
 
 /// A wheel against the undisturbed ground, in the world frame.
 struct WheelPlace {

@@ -1,6 +1,7 @@
 #include "rt_core/world/chassis.h"
 
 #include "rt_core/math/scalar.h"
+#include "rt_core/terrain/soil/soil_field.h"
 
 namespace driveloop {
 

@@ -3,6 +3,7 @@
 #include "rt_core/control/safety_latch.h"
 #include "rt_core/motion/platform.h"
 #include "rt_core/scenario/animation.h"
+#include "rt_core/terrain/soil/soil.h"
 #include "rt_core/world/vehicle.h"
 
 #include <memory>

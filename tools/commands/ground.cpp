@@ -5,7 +5,7 @@
 #include "io/text/csv_writer.h"
 #include "io/text/strings.h"
 #include "tools/cli/command.h"
-#include "tools/picture/ground_picture.h"
+#include "tools/picture/worked_ground.h"
 #include "tools/run/output_paths.h"
 
 #include <fmt/core.h>
@@ -43,7 +43,10 @@ std::vector<double> column_of(const CsvTable& table, const std::vector<std::stri
     return values;
 }
 
-ExitStatus print_heights(const std::string& path, const Ground& ground) {
+/// The ground at a place, as something at a height meets it.
+using LookAt = std::function<GroundLook(PlanPoint, double)>;
+
+ExitStatus print_heights(const std::string& path, const LookAt& look) {
     const CsvTable table(read_text_file(path, csv_size_limit));
     Problems problems;
     const std::vector<double> x = column_of(table, {"x", "easting", "east"}, problems);
@@ -54,7 +57,7 @@ ExitStatus print_heights(const std::string& path, const Ground& ground) {
     CsvWriter out("-", {"x_m", "y_m", "z_m"});
     for (std::size_t row = 0; row < x.size(); ++row) {
         out.write_row(
-            std::array{x[row], y[row], ground.at(x[row], y[row], ceilings[row] - step_up_reach).height});
+            std::array{x[row], y[row], look({x[row], y[row]}, ceilings[row] - step_up_reach).height});
     }
     out.flush();
     if (!out.error().empty()) {
@@ -117,11 +120,8 @@ void check_flags(const GroundOptions& options) {
     }
 }
 
-ExitStatus show_ground(const GroundOptions& options) {
-    check_flags(options);
-    const Document document = load_setup(options.setup);
-    const GroundSettings settings = read_setup(document).world.ground;
-    std::vector<std::string> inputs = document.files();
+ExitStatus show(const GroundOptions& options, const GroundSettings& settings, std::vector<std::string> inputs,
+                const WorkedGround* worked) {
     inputs.push_back(options.points);
     check_outputs({{"--picture", options.picture}}, inputs);
     const Ground ground(settings);
@@ -132,11 +132,33 @@ ExitStatus show_ground(const GroundOptions& options) {
             fmt::print(stderr, "Note: {}.\n", assumption);
         }
     }
+    const LookAt look = [&](PlanPoint place, double z) {
+        return worked ? worked->look(place, z) : look_of(settings, ground.at(place.x, place.y, z));
+    };
     if (!options.picture.empty()) {
-        store_picture(options, area_of_interest(settings),
-                      [&](PlanPoint place) { return look_of(settings, ground.at(place.x, place.y)); });
+        store_picture(options, worked ? worked->area() : area_of_interest(settings),
+                      [&](PlanPoint place) { return look(place, unlimited); });
     }
-    return options.points.empty() ? ExitStatus::done : print_heights(options.points, ground);
+    return options.points.empty() ? ExitStatus::done : print_heights(options.points, look);
+}
+
+ExitStatus show_ground(const GroundOptions& options) {
+    check_flags(options);
+    const std::string& file = options.setup.ground;
+    if (!lower_case(file).ends_with(".mcap")) {
+        const Document document = load_setup(options.setup);
+        const GroundSettings settings = read_setup(document).world.ground;
+        return show(options, settings, document.files(), nullptr);
+    }
+    if (!options.setup.overrides.empty()) {
+        throw BadInput({"--set"}, "a recording's ruts come from the settings that it was made with",
+                       "Leave out --set.");
+    }
+    const WorkedGround worked = WorkedGround::of_recording(file);
+    fmt::print(stderr, "{}\n", worked.summary());
+    std::vector<std::string> inputs = worked.files();
+    inputs.push_back(file);
+    return show(options, worked.settings(), inputs, &worked);
 }
 
 } // namespace
@@ -144,7 +166,8 @@ ExitStatus show_ground(const GroundOptions& options) {
 void declare_ground(const Command& program) {
     const auto options = std::make_shared<GroundOptions>();
     const Command command = program.subcommand("ground", "Give a ground's heights at points, or draw it");
-    command.option("FILE", options->setup.ground, "A shipped name, a TOML file or a terrain file");
+    command.option("FILE", options->setup.ground,
+                   "A shipped name, a TOML file, a terrain file, or a recording (.mcap) for its ruts");
     command.require("FILE");
     command.option("--points", options->points, "A CSV file with x_m and y_m; prints x_m, y_m and z_m");
     command.option("--picture", options->picture, "Write a shaded picture, north up, to this PNG file");

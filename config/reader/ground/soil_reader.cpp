@@ -4,6 +4,7 @@
 #include "config/reader/shipped.h"
 #include "io/text/csv_table.h"
 #include "rt_core/contact/wheel_on_soil.h"
+#include "rt_core/terrain/soil/soil.h"
 
 #include <fmt/format.h>
 

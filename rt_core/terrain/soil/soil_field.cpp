@@ -12,34 +12,32 @@ void SoilField::smooth_over() const noexcept {
     state.capped = 0;
 }
 
-void CellCursor::enter(const TileKey& key) noexcept {
+bool CellCursor::enter(const TileKey& key, Visit& visit) const noexcept {
     SoilState& state = field_.state;
-    key_ = key;
-    slot_ = state.tiles.find(key);
-    if (slot_ == no_tile) {
-        slot_ = state.tiles.claim(key, state.focus, state.tick);
+    TileSlot slot = state.tiles.find(key);
+    if (slot == no_tile) {
+        slot = state.tiles.claim(key, state.focus, state.tick);
     }
-    if (slot_ == no_tile) {
+    if (slot == no_tile) {
         ++state.capped;
-        tile_ = nullptr;
-        return;
+        return false;
     }
-    tile_ = &state.tiles.change(slot_);
-    tile_->used = state.tick;
-    cells_ = state.tiles.cells(slot_);
+    visit = {key.x, key.y, slot, &state.tiles.change(slot), state.tiles.cells(slot)};
+    visit.tile->used = state.tick;
+    return true;
 }
 
-void CellCursor::make_cell(CellIndex index) noexcept {
+void CellCursor::make_cell(CellIndex index, const Visit& visit) const noexcept {
     const GroundPoint point = field_.ground.at((static_cast<double>(index.x) + 0.5) * cell_,
                                                (static_cast<double>(index.y) + 0.5) * cell_, height_);
-    if (tile_->known == 0) {
-        tile_->height = static_cast<float>(height_);
-        tile_->slope = {static_cast<float>(-point.normal.x / point.normal.z),
-                        static_cast<float>(-point.normal.y / point.normal.z)};
+    if (visit.tile->known == 0) {
+        visit.tile->height = static_cast<float>(height_);
+        visit.tile->slope = {static_cast<float>(-point.normal.x / point.normal.z),
+                             static_cast<float>(-point.normal.y / point.normal.z)};
     }
-    tile_->known |= std::uint64_t{1} << in_tile_;
+    visit.tile->known |= std::uint64_t{1} << in_tile_;
     const auto region = static_cast<std::uint8_t>(point.soil.value_or(SoilCell::hard));
-    cells_[in_tile_] =
+    visit.cells[in_tile_] =
         point.soil ? field_.soil.material(region).untouched(region) : SoilCell{.region = region};
 }
 

@@ -19,7 +19,7 @@ struct SoilField {
     void smooth_over() const noexcept;
 };
 
-/// Finds cells on one grid for changing, and makes those that are not there yet.
+/// Finds cells on one grid for changing within one tick, and makes those that are not there yet.
 /// A cell that it has given stays where it is through this tick and the next.
 class CellCursor {
 public:
@@ -29,37 +29,44 @@ public:
 
     /// Null if the pool has no tile to spare.
     SoilCell* move_to(CellIndex index) noexcept {
-        if (index.x >> tile_shift != key_.x || index.y >> tile_shift != key_.y || tile_ == nullptr) {
-            enter(index.tile(cell_));
-            if (tile_ == nullptr) {
-                return nullptr;
-            }
+        const TileKey key = index.tile(cell_);
+        visit_ = static_cast<std::size_t>((key.x & 3) | (key.y & 1) << 2);
+        Visit& visit = visits_[visit_];
+        if ((key.x != visit.x || key.y != visit.y || visit.tile == nullptr) && !enter(key, visit)) {
+            return nullptr;
         }
         in_tile_ = index.in_tile();
-        if ((tile_->known >> in_tile_ & 1U) == 0) {
-            make_cell(index);
+        if ((visit.tile->known >> in_tile_ & 1U) == 0) {
+            make_cell(index, visit);
         }
-        return &cells_[in_tile_];
+        return &visit.cells[in_tile_];
     }
     /// Notes that the cell last given may have soil to move.
     void disturb() noexcept {
-        tile_->restless |= std::uint64_t{1} << in_tile_;
-        if (!tile_->queued) {
-            field_.state.tiles.enqueue(slot_);
+        const Visit& visit = visits_[visit_];
+        visit.tile->restless |= std::uint64_t{1} << in_tile_;
+        if (!visit.tile->queued) {
+            field_.state.tiles.enqueue(visit.slot);
         }
     }
 
 private:
-    void enter(const TileKey& key) noexcept;
-    void make_cell(CellIndex index) noexcept;
+    struct Visit {
+        std::int64_t x = 0;
+        std::int64_t y = 0;
+        TileSlot slot = no_tile;
+        Tile* tile = nullptr;
+        SoilCell* cells = nullptr;
+    };
+
+    bool enter(const TileKey& key, Visit& visit) const noexcept;
+    void make_cell(CellIndex index, const Visit& visit) const noexcept;
 
     SoilField field_;
     double cell_;
     double height_;
-    TileKey key_;
-    TileSlot slot_ = no_tile;
-    Tile* tile_ = nullptr;
-    SoilCell* cells_ = nullptr;
+    std::array<Visit, 8> visits_; ///< recent tiles, since each row of a contact crosses the same few
+    std::size_t visit_ = 0;
     unsigned in_tile_ = 0;
 };
 

@@ -86,12 +86,18 @@ void SoilMaterial::compact(SoilCell& cell, double pressure, const StressShares& 
     double taken = 0;
     const auto pack = [&](float& compaction, double thickness, double target) {
         if (target > compaction && unpromised > 0) {
-            const double volume = thickness / compaction;
-            const double least =
-                std::max(thickness / blend(compaction, target, approach_), volume - unpromised);
-            compaction = static_cast<float>(thickness / least);
-            taken += volume - thickness / compaction;
-            unpromised -= volume - thickness / target;
+            // Going from a to b takes up thickness × (b − a) / (a b). One division serves for both.
+            const double from = compaction;
+            const auto next = static_cast<float>(blend(from, target, approach_));
+            const double scale = thickness / (from * next * target);
+            double volume = scale * target * (next - from);
+            compaction = next;
+            if (volume > unpromised) {
+                compaction = static_cast<float>(thickness / (thickness / from - unpromised));
+                volume = thickness / from - thickness / compaction;
+            }
+            taken += volume;
+            unpromised -= scale * next * (target - from);
         }
     };
     if (cell.cover > 0) {

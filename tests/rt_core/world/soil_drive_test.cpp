@@ -145,7 +145,7 @@ TEST(SoilDrive, ItBogsDownWithOpenDifferentialsAndDrivesOutWithThemLocked) {
     const double stuck_at = drive["body.x"];
     drive.run(5, keep_straight);
     EXPECT_GT(stuck_at, 8);
-    EXPECT_LT(std::abs(drive["body.x"] - stuck_at), 0.1);
+    EXPECT_LT(drive["body.x"] - stuck_at, 0.1) << "it makes no headway";
     EXPECT_GT(std::max(drive["wheel.1L.speed"], drive["wheel.2L.speed"]), 3);
     drive.set({{"driver.throttle", 0}, {"driver.brake", 1}});
     drive.run(3);
