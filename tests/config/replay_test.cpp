@@ -44,8 +44,8 @@ public:
         }
         recorder.close();
         RecordingReader recording(folder.path("run.mcap"));
-        Simulation simulation(model);
-        return replay(recording, {"run.mcap"}, simulation, std::nullopt, [](std::uint64_t) {});
+        Simulation replaying(model);
+        return replay(recording, {"run.mcap"}, replaying, std::nullopt, [](std::uint64_t) {});
     }
 
     static bool unchanged(std::uint64_t /*tick*/, std::vector<double>& /*signals*/) { return true; }
