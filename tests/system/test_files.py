@@ -180,11 +180,14 @@ def test_bench_times_a_moving_vehicle_and_keeps_the_best_run():
 
 
 def test_the_ratio_takes_turns_and_sets_the_best_runs_against_each_other():
-    sides = [("bullet_yardstick", "step_us", "6 5 4 7 8"), ("driveloop", "tick_us", "9 6 9 7 9")]
+    sides = [("bullet_yardstick", "step_us", "6 5 4 7 8"), ("driveloop", "tick_us", "9 6 9 7 9 9")]
+    rest = '"wheels_on_ground": 4, "final_speed_mps": 20, "spread_us": {"mean": 5, "p99.9": 8}'
     for name, key, times in sides:
-        report = f'{{"{key}": %s, "wheels_on_ground": 4, "final_speed_mps": 20}}'
+        report = f'{{"{key}": %s, {rest}}}'
         script = f"#!/bin/sh\necho {name} >>turns\nset -- - {times}\nshift $(grep -c {name} turns)\n"
         Path(write(name, script + f"printf '{report}' $1\n")).chmod(0o755)
     command = [sys.executable, ROOT / "tools/yardstick/ratio.py", ".", "car"]
-    assert "1.50× Bullet" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert Path("turns").read_text().split() == ["bullet_yardstick", "driveloop"] * 5
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "1.50× Bullet" in printed
+    assert "1.60× the mean" in printed
+    assert Path("turns").read_text().split() == ["bullet_yardstick", "driveloop"] * 5 + ["driveloop"]
