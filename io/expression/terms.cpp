@@ -238,6 +238,9 @@ Term applied(const Callable& callable, std::vector<Term>& terms, std::size_t at)
 
 /// Reads a number in whichever way gives the type. Zero needs no unit.
 void settle_literal(Term& term, const ValueType& wanted) {
+    if (!term.literal) {
+        return;
+    }
     const ExpressionToken& number = *term.literal;
     for (const UnitReading& reading : number.units) {
         if (wanted.agrees_with({reading.dimension})) {
@@ -276,8 +279,9 @@ void require_type(Term& term, const ValueType& wanted) {
 }
 
 Term operator_term(const ExpressionToken& symbol, std::vector<Term> operands) {
-    if (operands.size() == 1 && symbol.text == "-" && operands[0].literal) {
-        ExpressionToken number = *operands[0].literal; // so that -10 °C is not the negative of 283 K
+    const auto literal = operands.size() == 1 ? operands[0].literal : std::nullopt;
+    if (symbol.text == "-" && literal) {
+        ExpressionToken number = *literal; // so that -10 °C is not the negative of 283 K
         number.number = -number.number;
         number.text.insert(0, "-");
         number.at = symbol.at;

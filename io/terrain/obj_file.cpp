@@ -107,7 +107,7 @@ private:
         for (std::string_view word = words.next(); !word.empty(); word = words.next(), ++count) {
             const double written = plain_number(word.substr(0, word.find('/'))).value_or(0);
             const double number = written < 0 ? static_cast<double>(vertices.size() + 1) + written : written;
-            if (!(number >= 1 && number < 1e15) || number != std::floor(number)) {
+            if (number < 1 || number >= 1e15 || number != std::floor(number)) {
                 throw BadInput(where_, in_quotes(word) + " is not the number of a vertex",
                                "Vertices count from 1, or back from -1.");
             }

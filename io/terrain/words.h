@@ -42,7 +42,7 @@ inline std::optional<double> plain_number(std::string_view word) {
     word.remove_prefix(word.starts_with('+') ? 1 : 0);
     double value = 0;
     const char* end = word.data() + word.size();
-    const auto [stop, error] = std::from_chars(word.data(), end, value);
+    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
     if (stop != end && *stop == ',') {
         std::string pointed(word);
         pointed[static_cast<std::size_t>(stop - word.data())] = '.';

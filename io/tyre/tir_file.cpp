@@ -93,7 +93,8 @@ void TirReader::read_kind() {
         c().qsy[7] = 1;
     } else if (fit == 5 || fit == 6 || fit == 21 || fit == 52) {
         c().version = fit == 5 ? MagicVersion::mf_5_0 : MagicVersion::mf_5_2;
-        tir_.kind = pac2002 ? "PAC2002" : fit == 5 ? "MF-Tyre 5.0" : "MF-Tyre 5.2";
+        const char* name = fit == 5 ? "MF-Tyre 5.0" : "MF-Tyre 5.2";
+        tir_.kind = pac2002 ? "PAC2002" : name;
     } else {
         refuse("FITTYP", "MODEL",
                fit == 0 ? "FITTYP is missing, so the version of the Magic Formula is not known"

@@ -41,7 +41,7 @@ void filter_section(Channel& values, double warped, double damping) {
 
 /// Places are counted in samples, and may lie between them.
 double value_at(const Channel& values, double place) {
-    if (!(place >= 0 && place < static_cast<double>(values.size()) - 1)) {
+    if (std::isnan(place) || place < 0 || place >= static_cast<double>(values.size()) - 1) {
         return not_known;
     }
     const auto i = static_cast<std::size_t>(place);

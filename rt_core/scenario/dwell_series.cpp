@@ -16,7 +16,7 @@ constexpr double window_high = 0.375 * standard_gravity;
 constexpr double least_mean_acceleration = 0.15 * standard_gravity; // of a ramp that gets to 0.2 g
 constexpr double resolution = 0.1 * degree;
 constexpr double least_reference_angle = 6 * degree;
-constexpr std::size_t most_runs = 2 * 90; // enough for that angle
+constexpr std::size_t most_runs = std::size_t{2} * 90; // enough for that angle
 
 constexpr double sample_time = 0.005; // s, at most
 constexpr double lead_in_time = 1.2;  // s logged at a steady speed

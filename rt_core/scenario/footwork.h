@@ -63,7 +63,8 @@ private:
     SignalId forward_speed_;
     SignalId speed_;
     std::vector<Wheel> wheels_;
-    std::optional<PedalTask> task_;
+    PedalTask task_;
+    bool busy_ = false;       ///< with that task
     double elapsed_ = 0;      ///< s
     double room_ = unlimited; ///< m
     bool selected_ = false;

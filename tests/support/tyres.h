@@ -12,7 +12,7 @@ inline constexpr const char* sample_tir = DRIVELOOP_SOURCE_DIR "/tests/support/s
 inline Overrides on_all_tyres(const std::string& vehicle, const std::string& setting, Overrides others = {}) {
     const Document document = load_setup({.vehicle = vehicle});
     for (const std::string& name : document.root().section("vehicle").section("tyre").keys()) {
-        others.push_back("vehicle.tyre." + name + "." + setting);
+        others.push_back(std::string("vehicle.tyre.").append(name).append(".").append(setting));
     }
     return others;
 }

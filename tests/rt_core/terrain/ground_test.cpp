@@ -68,10 +68,12 @@ TEST_F(GroundTest, NormalsAreThoseOfTheHeights) {
     for (const std::string layers :
          {"base = {file = 'map.asc', heading = '20 deg'}", "base = {file = 'points.csv', x = 1}",
           "hills.a = {height = 4, wavelength = 9, length = 16, width = 15, heading = '30 deg'}",
-          "side_slope.a = {length = 16, width = 12, grade = 0.3}\npothole.a = {length = 9, width = 6, depth = 1, bevel = 2}",
+          "side_slope.a = {length = 16, width = 12, grade = 0.3}\npothole.a = {length = 9, width = 6, depth "
+          "= 1, bevel = 2}",
           "kerb.a = {length = 9, width = 7, height = 1, bevel = 2}\nhalf_round.a = {height = 15}",
-          "hills.a = {height = 2, wavelength = 20}\n"
-          "road.a = {points = [[-6, -6, 0], [0, 0, 1], [7, 2, 3]], width = 3, verge = 2, bank = 0.1, crown = 0.02}"}) {
+          ("hills.a = {height = 2, wavelength = 20}\n"
+           "road.a = {points = [[-6, -6, 0], [0, 0, 1], [7, 2, 3]], width = 3, verge = 2, bank = 0.1, crown "
+           "= 0.02}")}) {
         const Ground ground = ground_of("grade = 0.1\n" + layers);
         std::mt19937 random(1); // NOLINT(cert-msc51-cpp)
         std::uniform_real_distribution<double> place(-10, 10);
@@ -80,9 +82,11 @@ TEST_F(GroundTest, NormalsAreThoseOfTheHeights) {
             const double y = place(random);
             const double h = 1e-6;
             const Vec3 normal = ground.at(x, y).normal;
-            ASSERT_NEAR(-normal.x / normal.z, (ground.at(x + h, y).height - ground.at(x - h, y).height) / (2 * h), 1e-4)
+            ASSERT_NEAR(-normal.x / normal.z,
+                        (ground.at(x + h, y).height - ground.at(x - h, y).height) / (2 * h), 1e-4)
                 << layers << " at " << x << ", " << y;
-            ASSERT_NEAR(-normal.y / normal.z, (ground.at(x, y + h).height - ground.at(x, y - h).height) / (2 * h), 1e-4)
+            ASSERT_NEAR(-normal.y / normal.z,
+                        (ground.at(x, y + h).height - ground.at(x, y - h).height) / (2 * h), 1e-4)
                 << layers << " at " << x << ", " << y;
         }
     }
@@ -93,8 +97,10 @@ TEST_F(GroundTest, ARoadThroughPointsOfACircleIsThatCircle) {
     for (int i = 0; i < 24; ++i) {
         points += fmt::format("[{}, {}, 2],", 50 * std::cos(i * 15 * degree), 50 * std::sin(i * 15 * degree));
     }
-    const Ground ground = ground_of("[road.ring]\nclosed = true\nbank = -0.1\nwidth = 8\nverge = 4\nsurface = 'gravel'\n"
-                                    "x = 500000\ny = 5000000\npoints = [" + points + "]");
+    const Ground ground =
+        ground_of("[road.ring]\nclosed = true\nbank = -0.1\nwidth = 8\nverge = 4\nsurface = 'gravel'\n"
+                  "x = 500000\ny = 5000000\npoints = [" +
+                  points + "]");
     for (int step = 0; step < 630; ++step) {
         const auto at = [&, angle = 0.01 * step](double radius) {
             return ground.at(5e5 + radius * std::cos(angle), 5e6 + radius * std::sin(angle));
@@ -135,13 +141,16 @@ TEST_F(GroundTest, ABridgeIsGroundFromAboveAndARoofFromBelow) {
 }
 
 TEST_F(GroundTest, ACarDrivesUnderABridgeAndOverIt) {
-    folder.write("bridge.obj", "v 20 -50 0\nv 26 -50 0\nv 20 -10 4\nv 26 -10 4\nv 20 30 4\nv 26 30 4\nf 1 2 4 3\nf 3 4 6 5\n");
+    folder.write(
+        "bridge.obj",
+        "v 20 -50 0\nv 26 -50 0\nv 20 -10 4\nv 26 -10 4\nv 20 30 4\nv 26 30 4\nf 1 2 4 3\nf 3 4 6 5\n");
     const std::string path = folder.write("bridge.toml", "mesh.bridge.file = 'bridge.obj'");
     Drive under(world_of("car", {"start.speed=10"}, path));
     const double ride_height = under["body.z"];
     EXPECT_LT(under.peak("body.z", 4), ride_height + 0.02);
     EXPECT_GT(under["body.x"], 30);
-    Drive over(world_of("car", {"start.speed=13", "start.x=23", "start.y=-55", "start.heading=90 deg"}, path));
+    Drive over(
+        world_of("car", {"start.speed=13", "start.x=23", "start.y=-55", "start.heading=90 deg"}, path));
     ASSERT_TRUE(over.run_until(15, [&] { return over["body.y"] > 5; }));
     EXPECT_NEAR(over["body.z"], 4 + ride_height, 0.05);
 }
@@ -169,11 +178,13 @@ TEST_F(GroundTest, KnowsWhereItIsOnePlane) {
 
 TEST_F(GroundTest, ADriveIsTheSameAtMapCoordinates) {
     const auto drive_at = [&](double x, double y) {
-        std::string map = fmt::format("ncols 40\nnrows 8\nxllcorner {}\nyllcorner {}\ncellsize 1\n", x - 5, y - 4);
+        std::string map =
+            fmt::format("ncols 40\nnrows 8\nxllcorner {}\nyllcorner {}\ncellsize 1\n", x - 5, y - 4);
         for (int cell = 0; cell < 320; ++cell) {
             map += fmt::format("{:.3f} ", 2500 + 0.03 * std::sin(cell));
         }
-        Drive drive(world_of("car", {"start.speed=8", fmt::format("start.x={}", x), fmt::format("start.y={}", y)},
+        Drive drive(world_of("car",
+                             {"start.speed=8", fmt::format("start.x={}", x), fmt::format("start.y={}", y)},
                              folder.write("map.asc", map)));
         drive.run(3);
         return Vec3{drive["body.x"] - x, drive["body.y"] - y, drive["body.z"]};
@@ -184,7 +195,8 @@ TEST_F(GroundTest, ADriveIsTheSameAtMapCoordinates) {
 }
 
 TEST_F(GroundTest, RefusesWhatCannotBeBuilt) {
-    EXPECT_THAT(refusal("patch.a = {length = 1, surface = 'gravle'}"), says("ground.toml:1", "Did you mean gravel?"));
+    EXPECT_THAT(refusal("patch.a = {length = 1, surface = 'gravle'}"),
+                says("ground.toml:1", "Did you mean gravel?"));
     EXPECT_THAT(refusal("patch.a = {length = 1}"), says("friction is missing"));
     EXPECT_THAT(refusal("road.a.points = [[0, 0], [0, 0], [5, 0]]"), says("points 1 and 2"));
     EXPECT_THAT(refusal("road.a.points = [[0, 0], [5, 0, 1]]"), says("row 2 has 3 values"));
