@@ -115,7 +115,7 @@ std::string plain_spelling(std::string_view text) {
     static constexpr auto swaps = std::to_array<std::pair<std::string_view, std::string_view>>({
         {"**", ""},    {"^", ""},     {"²", "2"},      {"³", "3"},      {"¹", "1"},     {"⁻", "-"},
         {"−", "-"},    {"·", " "},    {"⋅", " "},      {"×", " "},      {"*", " "},     {".", " "},
-        {"_", " "},    {"(", " ( "},    {")", " ) "},      {"\u00A0", " "}, {" per ", "/"}, {"/", " / "},
+        {"_", " "},    {"(", " ( "},  {")", " ) "},    {"\u00A0", " "}, {" per ", "/"}, {"/", " / "},
         {"° C", "°C"}, {"° F", "°F"}, {"deg C", "°C"}, {"deg F", "°F"},
     });
     std::string plain(text);
@@ -190,7 +190,8 @@ UnitReading multiplied(UnitReading reading, const Symbol& symbol, int exponent) 
     return reading;
 }
 
-std::vector<UnitReading> each_multiplied(const std::vector<UnitReading>& readings, const std::string& word, int exponent) {
+std::vector<UnitReading> each_multiplied(const std::vector<UnitReading>& readings, const std::string& word,
+                                         int exponent) {
     std::vector<UnitReading> longer;
     for (const Symbol* symbol : symbols_spelt(word)) {
         for (const UnitReading& reading : readings) {

@@ -15,7 +15,8 @@ LIBRARY = ROOT / "config/soils/soils.csv"
 
 def record(*flags):
     Path("go.csv").write_text("time,driver.selector,driver.throttle\n0,1,0.5\n6,1,0.5\n", encoding="utf-8")
-    run("run", "--vehicle", "offroad_4x4", "--ground", "soft_field", "--inputs", "go.csv", "--record", "run.mcap", *flags)
+    run("run", "--vehicle", "offroad_4x4", "--ground", "soft_field", "--inputs", "go.csv", "--record", "run.mcap",
+        *flags)
 
 
 def test_a_run_replays_bit_for_bit_after_its_library_is_gone():
@@ -57,7 +58,7 @@ def test_the_named_soils_hold_the_published_figures():
     ours = [row[1:6] for row in csv.reader(LIBRARY.read_text(encoding="utf-8").splitlines())]
     for name, first in (("bekker_wong.csv", 2), ("krc_soils.csv", 1)):
         _, *rows = csv.reader(reference_data(f"soil/{name}").read_text(encoding="utf-8").splitlines())
-        assert all(row[first : first + 5] in ours for row in rows)
+        assert all(row[first:first + 5] in ours for row in rows)
 
 
 def test_a_broken_library_is_refused_at_its_line():
