@@ -68,8 +68,8 @@ TEST_F(GroundTest, NormalsAreThoseOfTheHeights) {
     for (const std::string layers :
          {"base = {file = 'map.asc', heading = '20 deg'}", "base = {file = 'points.csv', x = 1}",
           "hills.a = {height = 4, wavelength = 9, length = 16, width = 15, heading = '30 deg'}",
-          "side_slope.a = {length = 16, width = 12, grade = 0.3}\npothole.a = {length = 9, width = 6, depth "
-          "= 1, bevel = 2}",
+          ("side_slope.a = {length = 16, width = 12, grade = 0.3}\n"
+           "pothole.a = {length = 9, width = 6, depth = 1, bevel = 2}"),
           "kerb.a = {length = 9, width = 7, height = 1, bevel = 2}\nhalf_round.a = {height = 15}",
           ("hills.a = {height = 2, wavelength = 20}\n"
            "road.a = {points = [[-6, -6, 0], [0, 0, 1], [7, 2, 3]], width = 3, verge = 2, bank = 0.1, crown "
