@@ -5,6 +5,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the layers also go into the shared library
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(DRIVELOOP_TESTS "Build the tests" ON)
@@ -12,6 +13,7 @@ option(DRIVELOOP_WERROR "Treat compiler warnings as errors" OFF)
 
 # Replay is bit for bit, so the compiler may not fuse or reorder arithmetic.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-fno-semantic-interposition)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
                     $<$<BOOL:${DRIVELOOP_WERROR}>:-Werror>)
 

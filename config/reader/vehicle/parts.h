@@ -34,6 +34,7 @@ std::optional<Columns> read_vecto_key(const Section& section, std::string_view k
 /// The tables [axle.1], [axle.2], … in order.
 std::vector<Section> axle_sections(const Section& vehicle);
 
+AxleSettings read_axle(const Section& section);
 UnitSettings read_unit(const Section& vehicle, const std::vector<Section>& axles);
 TyreSettings read_tyre(const Section& tyre);
 std::vector<TyreSettings> read_axle_tyres(const Section& vehicle, const std::vector<Section>& axles);
