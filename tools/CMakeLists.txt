@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 
 # Each file in commands/ is one command of the program.
@@ -13,7 +14,8 @@ configure_file(cli/commands.h.in ${DRIVELOOP_GENERATED}/tools/cli/commands.h @ON
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|/yardstick/")
 add_library(driveloop_tools STATIC ${sources})
-target_link_libraries(driveloop_tools PUBLIC driveloop_config nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+target_link_libraries(driveloop_tools PUBLIC driveloop_config nlohmann_json::nlohmann_json
+                                      PRIVATE CLI11::CLI11 Eigen3::Eigen)
 
 add_executable(driveloop cli/main.cpp)
 target_link_libraries(driveloop PRIVATE driveloop_tools)

@@ -20,7 +20,8 @@ fs::path folder_of(FileKind kind) {
 } // namespace
 
 std::string to_string(FileKind kind) {
-    constexpr std::array words{"vehicle", "ground", "rig", "scenario", "calibration"};
+    constexpr std::array words{"vehicle",     "ground", "rig",        "scenario",
+                               "calibration", "spec",   "comparison", "campaign"};
     return words.at(static_cast<std::size_t>(kind));
 }
 

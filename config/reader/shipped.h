@@ -11,10 +11,20 @@
 namespace driveloop {
 
 /// What a TOML file describes.
-enum class FileKind : std::uint8_t { vehicle, ground, rig, scenario, calibration };
+enum class FileKind : std::uint8_t {
+    vehicle,
+    ground,
+    rig,
+    scenario,
+    calibration,
+    spec,
+    comparison,
+    campaign
+};
 
-inline constexpr std::array file_kinds{FileKind::vehicle, FileKind::ground, FileKind::rig, FileKind::scenario,
-                                       FileKind::calibration};
+inline constexpr std::array file_kinds{FileKind::vehicle,    FileKind::ground,      FileKind::rig,
+                                       FileKind::scenario,   FileKind::calibration, FileKind::spec,
+                                       FileKind::comparison, FileKind::campaign};
 /// The kinds that a scenario names or holds, each under the kind's own name.
 inline constexpr std::array scenario_parts{FileKind::vehicle, FileKind::ground, FileKind::rig};
 
