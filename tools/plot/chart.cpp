@@ -1,5 +1,6 @@
 #include "tools/plot/chart.h"
 
+#include "io/text/strings.h"
 #include "io/text/text_file.h"
 
 #include <fmt/core.h>
@@ -7,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace driveloop {
 namespace {
@@ -23,23 +25,10 @@ constexpr double bottom = 314;
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
 
-std::string escaped(std::string text) {
-    // XML allows neither control characters nor bytes that are not UTF-8, and a file's name may hold both.
-    std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
-    std::string result;
-    for (const char letter : text.empty() ? text : decode_text("a chart's text", text).text) {
-        result += letter == '&'   ? "&amp;"
-                  : letter == '<' ? "&lt;"
-                  : letter == '>' ? "&gt;"
-                                  : std::string(1, letter);
-    }
-    return result;
-}
-
 std::string text_at(double x, double y, const std::string& text, std::string_view anchor,
                     std::string_view style = "") {
     return fmt::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}' {}>{}</text>\n", x, y, anchor, style,
-                       escaped(text));
+                       markup_text(text));
 }
 
 bool is_finite(const PlotPoint& point) {
@@ -89,13 +78,29 @@ std::string grid(const Axis& x, const Axis& y) {
 std::string path_of(const PlotLine& line, const Axis& x, const Axis& y) {
     std::string path;
     bool joined = false;
-    for (const PlotPoint& point : line.points) {
-        if (is_finite(point)) {
-            path += fmt::format("{}{:.1f} {:.1f}", joined ? 'L' : 'M', x.pixel(point.x), y.pixel(point.y));
+    PlotPoint drawn;
+    for (std::size_t i = 0; i < line.points.size(); ++i) {
+        const PlotPoint& point = line.points[i];
+        const PlotPoint at{x.pixel(point.x), y.pixel(point.y)};
+        // A long log has many points in each pixel, which would only make the file large.
+        const bool goes_on = i + 1 < line.points.size() && is_finite(line.points[i + 1]);
+        const bool unseen = joined && goes_on && std::hypot(at.x - drawn.x, at.y - drawn.y) < 0.7;
+        if (is_finite(point) && !unseen) {
+            path += fmt::format("{}{:.1f} {:.1f}{}", joined ? 'L' : 'M', at.x, at.y, line.dots ? "h0" : "");
+            drawn = at;
         }
-        joined = is_finite(point);
+        joined = is_finite(point) && !line.dots;
     }
     return path;
+}
+
+std::string pen_of(const PlotLine& line, std::size_t place) {
+    const std::size_t colour = line.colour < 0 ? place : static_cast<std::size_t>(line.colour);
+    return fmt::format("fill='none' stroke='{}' stroke-linejoin='round' {}",
+                       colours.at(colour % colours.size()),
+                       line.dots     ? "stroke-width='7' stroke-linecap='round'"
+                       : line.dashed ? "stroke-width='1.6' stroke-dasharray='5 3'"
+                                     : "stroke-width='1.6'");
 }
 
 std::string draw(const Chart& chart) {
@@ -107,12 +112,11 @@ std::string draw(const Chart& chart) {
     double legend = top + 8;
     for (std::size_t i = 0; i < chart.lines.size(); ++i) {
         const PlotLine& line = chart.lines[i];
-        const std::string pen =
-            fmt::format("fill='none' stroke='{}' stroke-width='1.6' stroke-linejoin='round'{}",
-                        colours.at(i % colours.size()), line.dashed ? " stroke-dasharray='5 3'" : "");
+        const std::string pen = pen_of(line, i);
         svg += fmt::format("<path class='line' d='{}' {}/>\n", path_of(line, x, y), pen);
         if (!line.label.empty()) {
-            svg += fmt::format("<path d='M{} {}h18' {}/>\n", right + 10, legend, pen);
+            svg += fmt::format("<path d='M{} {}h{}' {}/>\n", right + (line.dots ? 19 : 10), legend,
+                               line.dots ? 0 : 18, pen);
             svg += text_at(right + 33, legend + 4, line.label, "start");
             legend += 18;
         }
@@ -121,6 +125,22 @@ std::string draw(const Chart& chart) {
 }
 
 } // namespace
+
+std::string markup_text(std::string text) {
+    // XML allows neither control characters nor bytes that are not UTF-8, and a file's name may hold both.
+    std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
+    std::string result = text.empty() ? text : decode_text("a page's text", text).text;
+    for (const auto& [from, to] :
+         {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}}) {
+        result = replaced(result, from, to);
+    }
+    return result;
+}
+
+std::string svg_element(const Chart& chart) {
+    return fmt::format("<svg viewBox='0 0 {} {}' role='img' aria-label='{}' font-size='12'>\n{}</svg>\n",
+                       chart_width, chart_height, markup_text(chart.title), draw(chart));
+}
 
 std::vector<double> nice_ticks(double low, double high) {
     if (const double size = std::max(std::abs(low), std::abs(high)); high - low <= 1e-8 * size + 1e-300) {
@@ -153,7 +173,7 @@ std::string svg_sheet(const std::string& title, const std::vector<Chart>& charts
         "font-family='sans-serif' font-size='12'>\n<title>{2}</title>\n"
         "<rect width='{0}' height='{1}' fill='white'/>\n",
         pixels(columns, chart_width),
-        heading_height + pixels((charts.size() + columns - 1) / columns, chart_height), escaped(title));
+        heading_height + pixels((charts.size() + columns - 1) / columns, chart_height), markup_text(title));
     svg += text_at(left, 28, title, "start", "font-size='17'");
     for (std::size_t i = 0; i < charts.size(); ++i) {
         svg += fmt::format("<g transform='translate({} {})'>\n{}</g>\n", pixels(i % columns, chart_width),
