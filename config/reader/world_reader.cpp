@@ -1,5 +1,6 @@
 #include "config/reader/world_reader.h"
 
+#include "config/reader/bodies/shapes.h"
 #include "config/reader/ground/soil_reader.h"
 #include "config/reader/run_reader.h"
 #include "config/reader/scenario/path_reader.h"
@@ -9,6 +10,7 @@ namespace driveloop {
 WorldSettings read_world(const Section& root) {
     WorldSettings world{.ground = read_ground(root.section("ground")),
                         .vehicle = read_vehicle(root.section("vehicle"))};
+    read_body_shapes(root.section("vehicle"));
     check_wheels_on_soil(root.section("ground"), world.ground.soil, world.vehicle.unit.tyres);
     world.step = root.section("run").value_or("step", world.step, Quantity::time, step_range);
     const Section start = root.section("start");
