@@ -26,6 +26,10 @@ RealTimeSettings read_real_time(const Section& timing) {
 
 } // namespace
 
+std::vector<SignalInfo> RigSettings::signals() const {
+    return {};
+}
+
 RigSettings read_rig(const Section& rig) {
     const Section timing = rig.section("timing");
     RigSettings settings{.limits = read_limits(timing), .real_time = read_real_time(timing)};

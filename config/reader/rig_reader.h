@@ -5,9 +5,11 @@
 #include "io/udp/udp_settings.h"
 #include "rt_core/loop/real_time_thread.h"
 #include "rt_core/loop/timing.h"
+#include "rt_core/signals/signal_table.h"
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace driveloop {
 
@@ -23,6 +25,8 @@ struct RigSettings {
     [[nodiscard]] bool has_cockpit() const noexcept { return has_udp_cockpit() || usb || keyboard; }
     /// Whether anything outside the program takes part, and so needs the run paced.
     [[nodiscard]] bool is_live() const noexcept { return udp || usb || keyboard; }
+    /// The inputs that its ports add to the model.
+    [[nodiscard]] std::vector<SignalInfo> signals() const;
 };
 
 /// Reads all of a rig but [platform], which is part of the world since it shapes the signals.

@@ -21,8 +21,9 @@ using namespace std::chrono_literals;
 constexpr std::size_t block_ticks = 200;
 constexpr auto flush_period = 500ms;
 constexpr auto idle_wait = 2ms;
-constexpr double queue_time = 4;            // s of ticks that a stalled disk may fall behind
-constexpr double largest_queue = 64 << 20U; // bytes
+constexpr double queue_time = 4;                     // s of ticks that a stalled disk may fall behind
+constexpr double largest_queue = 64 << 20U;          // bytes
+constexpr std::size_t queued_can_frames = 1U << 16U; // 4 s of two full buses at 1 Mbit/s
 
 struct Frame {
     std::uint64_t tick = 0;
@@ -52,12 +53,16 @@ public:
           sample_rate_(std::min(settings.sample_rate, 1 / settings.step)),
           ticks_channel_(add_channel(ticks_topic, "Ticks")),
           sample_channel_(add_channel(sample_topic, "Sample")), end_channel_(add_channel(end_topic, "End")) {
+        if (!settings.buses.empty()) {
+            frames_channel_ = add_channel(frames_topic, "Frames");
+        }
         file_.write(add_channel(run_topic, "Run"), 0,
                     encode_run({.program_version = DRIVELOOP_VERSION,
                                 .settings = settings.settings,
                                 .step = step_,
                                 .sample_rate = sample_rate_,
-                                .table = table}));
+                                .table = table,
+                                .buses = settings.buses}));
         file_.flush();
     }
 
@@ -75,6 +80,8 @@ public:
             file_.write(sample_channel_, time_, encode_sample({frame.tick, frame.signals}));
         }
     }
+
+    void add(const BusFrame& frame) { can_frames_.push_back(frame); }
 
     void flush() {
         end_block();
@@ -95,6 +102,10 @@ private:
     }
 
     void end_block() {
+        if (!can_frames_.empty()) {
+            file_.write(frames_channel_, time_, encode_frames(can_frames_));
+            can_frames_.clear();
+        }
         if (block_.size() > 0) {
             file_.write(ticks_channel_, time_, encode_ticks(block_));
             block_.first_tick += block_.size();
@@ -110,7 +121,9 @@ private:
     std::uint16_t ticks_channel_;
     std::uint16_t sample_channel_;
     std::uint16_t end_channel_;
+    std::uint16_t frames_channel_ = 0;
     TickBlock block_;
+    std::vector<BusFrame> can_frames_;
     std::uint64_t time_ = 0; ///< ns, of the newest frame
 };
 
@@ -118,9 +131,10 @@ private:
 
 struct Recorder::Parts {
     Parts(const RecorderSettings& settings, const SignalTable& table)
-        : inputs(table.inputs()), writer(settings, table),
+        : has_buses(!settings.buses.empty()), inputs(table.inputs()), writer(settings, table),
           queue(queue_length(table, settings.step),
                 {.inputs = std::vector<double>(inputs.size()), .signals = std::vector<double>(table.size())}),
+          can_frames(settings.buses.empty() ? 1 : queued_can_frames),
           thread([this](const std::stop_token& stop) { work(stop); }) {}
 
     /// After an error nothing more is written, so the file stays readable as far as it goes.
@@ -135,12 +149,26 @@ struct Recorder::Parts {
         return report.error.empty();
     }
 
+    void take_can_frames(std::uint64_t tick) {
+        for (const BusFrame* next = can_frames.front(); next != nullptr && next->tick <= tick;
+             next = can_frames.front()) {
+            attempt([&] { writer.add(*next); });
+            can_frames.pop();
+        }
+    }
+
+    /// A quarter of the frames' queue is more than any one tick fills.
+    [[nodiscard]] bool has_room() const noexcept {
+        return !queue.full() && (!has_buses || can_frames.room() > queued_can_frames / 4);
+    }
+
     void work(const std::stop_token& stop) {
         auto flush_due = std::chrono::steady_clock::now() + flush_period;
         // The stop is looked at first: whatever was queued before it is then certain to be seen.
         while (!stop.stop_requested() || queue.front() != nullptr) {
             if (const Frame* frame = queue.front()) {
                 ++(attempt([&] { writer.add(*frame); }) ? report.ticks : report.lost_ticks);
+                take_can_frames(frame->tick);
                 queue.pop();
             } else {
                 std::this_thread::sleep_for(idle_wait);
@@ -151,13 +179,16 @@ struct Recorder::Parts {
             }
         }
         report.lost_ticks += queue.lost();
+        report.lost_frames = can_frames.lost();
         attempt([&] { writer.finish(report.lost_ticks); });
         report.bytes = writer.size();
     }
 
+    bool has_buses;
     std::vector<SignalId> inputs;
     RecordingWriter writer;
     Ring<Frame> queue;
+    Ring<BusFrame> can_frames;
     RecorderReport report; ///< the thread's, until it is joined
     std::jthread thread;
 };
@@ -184,10 +215,14 @@ void Recorder::write(const Tick& tick) noexcept {
 }
 
 bool Recorder::await_ready() {
-    if (parts_->queue.full()) {
+    if (!parts_->has_room()) {
         std::this_thread::sleep_for(idle_wait);
     }
-    return !parts_->queue.full();
+    return parts_->has_room();
+}
+
+Ring<BusFrame>& Recorder::can_frames() noexcept {
+    return parts_->can_frames;
 }
 
 RecorderReport Recorder::close() {

@@ -18,6 +18,7 @@ struct RecordedRun {
     double step = 0;        ///< s
     double sample_rate = 0; ///< Hz
     SignalTable table;
+    std::vector<std::string> buses; ///< the names of the CAN buses
 };
 
 /// Consecutive ticks: the inputs of each, and a fingerprint of its signals.

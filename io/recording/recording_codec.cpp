@@ -4,6 +4,7 @@
 #include "io/schemas/recording_bfbs_generated.h"
 #include "io/schemas/recording_generated.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace driveloop {
@@ -83,8 +84,14 @@ Bytes encode_run(const RecordedRun& run) {
     for (SignalId id = 0; id < run.table.size(); ++id) {
         signals.push_back(pack_signal(builder, run.table[id]));
     }
+    std::vector<flatbuffers::Offset<flatbuffers::String>> buses;
+    buses.reserve(run.buses.size());
+    for (const std::string& bus : run.buses) {
+        buses.push_back(builder.CreateString(bus));
+    }
     builder.Finish(schema::CreateRunDirect(builder, recording_version, run.program_version.c_str(),
-                                           run.settings.c_str(), run.step, run.sample_rate, &signals));
+                                           run.settings.c_str(), run.step, run.sample_rate, &signals,
+                                           &buses));
     return finished_bytes(builder);
 }
 
@@ -99,6 +106,19 @@ Bytes encode_ticks(const TickBlock& block) {
 Bytes encode_sample(const Sample& sample) {
     FlatBufferBuilder builder((sample.values.size() * sizeof(double)) + 64);
     builder.Finish(schema::CreateSampleDirect(builder, sample.tick, &sample.values));
+    return finished_bytes(builder);
+}
+
+Bytes encode_frames(const std::vector<BusFrame>& frames) {
+    FlatBufferBuilder builder;
+    std::vector<flatbuffers::Offset<schema::Frame>> stored;
+    stored.reserve(frames.size());
+    for (const auto& [tick, bus, sent, frame] : frames) {
+        stored.push_back(schema::CreateFrame(builder, tick, bus, sent, flagged_id(frame), frame.fd,
+                                             frame.bit_rate_switch,
+                                             builder.CreateVector(frame.data.data(), frame.size)));
+    }
+    builder.Finish(schema::CreateFramesDirect(builder, &stored));
     return finished_bytes(builder);
 }
 
@@ -131,6 +151,15 @@ std::optional<RecordedRun> decode_run(ByteView bytes) {
         }
         signal.input ? run.table.add_input(signal) : run.table.add_output(signal);
     }
+    if (const auto* buses = stored->buses()) {
+        constexpr std::size_t most = 256; // buses, and characters of a name
+        for (const flatbuffers::String* bus : *buses) {
+            if (bus->size() > most || run.buses.size() == most) {
+                return std::nullopt;
+            }
+            run.buses.push_back(bus->str());
+        }
+    }
     return run;
 }
 
@@ -156,6 +185,26 @@ std::optional<Sample> decode_sample(ByteView bytes, const SignalTable& table) {
         return std::nullopt;
     }
     return Sample{.tick = stored->tick(), .values = to_vector(*stored->values())};
+}
+
+std::optional<std::vector<BusFrame>> decode_frames(ByteView bytes, std::size_t buses) {
+    const Verified<schema::Frames> stored(bytes);
+    if (!stored) {
+        return std::nullopt;
+    }
+    std::vector<BusFrame> frames;
+    for (const schema::Frame* entry : *stored->frames()) {
+        CanFrame frame = frame_with_flagged_id(entry->id());
+        frame.fd = entry->fd();
+        frame.bit_rate_switch = entry->bit_rate_switch();
+        frame.size = static_cast<std::uint8_t>(entry->data()->size());
+        if (entry->bus() >= buses || frame.size != entry->data()->size() || !is_valid(frame)) {
+            return std::nullopt;
+        }
+        std::copy_n(entry->data()->data(), frame.size, frame.data.begin());
+        frames.push_back({entry->tick(), entry->bus(), entry->sent(), frame});
+    }
+    return frames;
 }
 
 std::optional<std::uint64_t> decode_end(ByteView bytes) {

@@ -25,6 +25,7 @@ struct RecordingReader::Parts {
     bool advance() {
         ticks.reset();
         sample.reset();
+        frames.reset();
         const auto message = file.next();
         if (!message) {
             return false;
@@ -39,6 +40,8 @@ struct RecordingReader::Parts {
             extent.ticks += ticks->size();
         } else if (message->topic == sample_topic) {
             sample = verified(decode_sample(message->data, run.table));
+        } else if (message->topic == frames_topic) {
+            frames = verified(decode_frames(message->data, run.buses.size()));
         } else if (message->topic == end_topic) {
             extent.lost_ticks = std::max(extent.lost_ticks, verified(decode_end(message->data)));
             extent.closed = true;
@@ -58,6 +61,7 @@ struct RecordingReader::Parts {
     RecordingExtent extent;
     std::optional<TickBlock> ticks;
     std::optional<Sample> sample;
+    std::optional<std::vector<BusFrame>> frames;
 };
 
 RecordingReader::RecordingReader(const std::string& path) : parts_(std::make_unique<Parts>(path)) {
@@ -90,6 +94,10 @@ std::optional<TickBlock> RecordingReader::next_ticks() {
 
 std::optional<Sample> RecordingReader::next_sample() {
     return parts_->next(parts_->sample);
+}
+
+std::optional<std::vector<BusFrame>> RecordingReader::next_frames() {
+    return parts_->next(parts_->frames);
 }
 
 const RecordingExtent& RecordingReader::extent() const noexcept {

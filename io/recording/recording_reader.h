@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/can/frame.h"
 #include "io/recording/recording.h"
 
 #include <memory>
@@ -21,11 +22,13 @@ public:
 
     [[nodiscard]] const RecordedRun& run() const noexcept;
 
-    /// Each moves on to the next entry of its kind, passing over the other kind, and is empty at the end.
+    /// Each moves on to the next entry of its kind, passing over the other kinds, and is empty at the end.
     std::optional<TickBlock> next_ticks();
     std::optional<Sample> next_sample();
+    /// CAN frames in order of time, some at a time.
+    std::optional<std::vector<BusFrame>> next_frames();
 
-    /// What has been passed so far: all of the file, once either of the above has come to the end.
+    /// What has been passed so far: all of the file, once any of the above has come to the end.
     [[nodiscard]] const RecordingExtent& extent() const noexcept;
 
 private:

@@ -23,6 +23,15 @@ public:
         return &slots_[pushed_.load(std::memory_order_relaxed) % slots_.size()];
     }
     void push() noexcept { pushed_.fetch_add(1, std::memory_order_release); }
+    /// Claims, fills and pushes. Gives false if the ring is full.
+    bool put(const T& item) noexcept {
+        T* slot = claim();
+        if (slot != nullptr) {
+            *slot = item;
+            push();
+        }
+        return slot != nullptr;
+    }
 
     /// The oldest item, valid until pop(), or null if the ring is empty.
     [[nodiscard]] const T* front() const noexcept {
@@ -31,10 +40,12 @@ public:
     }
     void pop() noexcept { popped_.fetch_add(1, std::memory_order_release); }
 
-    [[nodiscard]] bool full() const noexcept {
-        return pushed_.load(std::memory_order_relaxed) - popped_.load(std::memory_order_acquire) ==
-               slots_.size();
+    /// The slots that are free, as the pushing thread sees it.
+    [[nodiscard]] std::size_t room() const noexcept {
+        return slots_.size() -
+               (pushed_.load(std::memory_order_relaxed) - popped_.load(std::memory_order_acquire));
     }
+    [[nodiscard]] bool full() const noexcept { return room() == 0; }
     [[nodiscard]] std::uint64_t lost() const noexcept { return lost_.load(std::memory_order_relaxed); }
 
 private:
