@@ -9,7 +9,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the layers also go into the shared lib
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(DRIVELOOP_TESTS "Build the tests" ON)
+option(DRIVELOOP_LINT "Build the plugin for clang-tidy" OFF)
 option(DRIVELOOP_WERROR "Treat compiler warnings as errors" OFF)
+option(DRIVELOOP_QUICK_BUILD "Optimise less where the tick does not run" OFF)
 
 # Replay is bit for bit, so the compiler may not fuse or reorder arithmetic.
 add_compile_options(-ffp-contract=off -fno-math-errno)
@@ -35,6 +37,23 @@ add_subdirectory(io)
 add_subdirectory(drivers)
 add_subdirectory(config)
 add_subdirectory(tools)
+set_source_files_properties(tools/lint/own_code_only.cpp DIRECTORY tools PROPERTIES HEADER_FILE_ONLY ON)
+
+# Parsing the system headers is most of the cost of a small file. rt_core includes few, and drivers has few files.
+set(DRIVELOOP_COMMON_HEADERS <algorithm> <array> <cmath> <functional> <memory> <optional> <span> <string> <vector>)
+target_precompile_headers(driveloop_rt_core PRIVATE ${DRIVELOOP_COMMON_HEADERS})
+list(APPEND DRIVELOOP_COMMON_HEADERS <chrono> <filesystem> <fstream> <map> <fmt/format.h>)
+target_precompile_headers(driveloop_io PRIVATE ${DRIVELOOP_COMMON_HEADERS})
+target_precompile_headers(driveloop_config PRIVATE ${DRIVELOOP_COMMON_HEADERS})
+target_precompile_headers(driveloop_tools PRIVATE ${DRIVELOOP_COMMON_HEADERS} <nlohmann/json.hpp>)
+if(DRIVELOOP_QUICK_BUILD)
+  target_compile_options(driveloop_config PRIVATE -O1)
+  target_compile_options(driveloop_tools PRIVATE -O1)
+endif()
+
+if(DRIVELOOP_LINT)
+  add_subdirectory(tools/lint)
+endif()
 
 if(DRIVELOOP_TESTS)
   enable_testing()

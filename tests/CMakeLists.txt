@@ -1,5 +1,13 @@
 find_package(GTest REQUIRED)
+find_package(fmt REQUIRED)
 include(GoogleTest)
+
+# An empty test program, whose precompiled header the others share. SDL defines _REENTRANT, so all of them must.
+file(CONFIGURE OUTPUT no_tests.cpp CONTENT "")
+add_executable(test_headers EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/no_tests.cpp)
+target_link_libraries(test_headers PRIVATE fmt::fmt GTest::gmock GTest::gtest_main)
+target_compile_options(test_headers PRIVATE -O0 -D_REENTRANT)
+target_precompile_headers(test_headers PRIVATE ${DRIVELOOP_COMMON_HEADERS} <random> <gmock/gmock.h> <gtest/gtest.h>)
 
 # One test program per folder, made of every source under it.
 function(driveloop_tests folder library)
@@ -12,6 +20,10 @@ function(driveloop_tests folder library)
   target_compile_definitions(test_${folder} PRIVATE DRIVELOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # The code under test is optimised; the tests themselves only need to compile quickly.
   target_compile_options(test_${folder} PRIVATE -O0)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_compile_options(test_${folder} PRIVATE -D_REENTRANT -Wno-error=invalid-pch)
+    target_precompile_headers(test_${folder} REUSE_FROM test_headers)
+  endif()
   gtest_discover_tests(test_${folder} DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()
 
