@@ -51,15 +51,20 @@ Document load_setup(const SetupRequest& request) {
     const auto content = std::make_shared<DocumentContent>();
     if (!request.scenario.empty()) {
         Loader loader;
-        content->root = loader.load_named(flag_value("", request.scenario), FileKind::scenario);
+        content->root = loader.load_named(flag_value("", request.scenario), request.kind);
         content->files = loader.files();
     }
-    content->root.put({.type = Node::Type::text, .key = "kind", .text = "scenario", .read = true});
+    content->root.put(
+        {.type = Node::Type::text, .key = "kind", .text = to_string(request.kind), .read = true});
     content->root.put({.type = Node::Type::number, .key = "version", .text = "1", .number = 1, .read = true});
     choose_part(*content, FileKind::vehicle, request.vehicle, "car");
     choose_part(*content, FileKind::ground, request.ground, "flat");
     choose_part(*content, FileKind::rig, request.rig, "");
     load_parts(*content);
+    for (const Override& change : request.changes) {
+        attempt(content->problems, [&] { apply_override(content->root, change); });
+        load_parts(*content);
+    }
     for (const std::string& setting : request.overrides) {
         attempt(content->problems, [&] { apply_override(content->root, parse_override(setting)); });
         load_parts(*content); // --set vehicle=truck names a part too

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "config/reader/document.h"
+#include "config/reader/shipped.h"
+#include "config/reader/toml/override.h"
 
 #include <string>
 #include <vector>
@@ -14,6 +16,10 @@ struct SetupRequest {
     std::string ground;
     std::string rig;
     std::vector<std::string> overrides; ///< KEY=VALUE; the last for a key wins
+    /// Settings from another file, such as a campaign, which keep their origin. They come before the
+    /// overrides.
+    std::vector<Override> changes;
+    FileKind kind = FileKind::scenario; ///< of the file that `scenario` names
 };
 
 /// One document with the tables vehicle, ground, rig, start and run. A part named in the request takes the

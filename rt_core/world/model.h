@@ -17,6 +17,8 @@ struct WorldSettings {
     StartSettings start;
     PlatformSettings platform;
     std::vector<AnimationSettings> animations;
+    /// Inputs that the rig's ports write and the vehicle does not read, such as a bus's load.
+    std::vector<SignalInfo> port_signals;
 };
 
 /// All that stays the same through a run. Its state refers to it, so it stays where it was made.

@@ -154,7 +154,7 @@ Node Loader::load_named(const Node& name, FileKind kind) {
 
 Node Loader::resolve(Node table, std::optional<FileKind> kind) {
     const FileKind settled = check_heading(table, kind);
-    if (settled == FileKind::scenario) {
+    if (settled == FileKind::scenario || settled == FileKind::comparison) {
         resolve_parts(table);
     }
     const std::optional<Node> parent = table.take("extends");
