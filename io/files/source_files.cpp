@@ -98,6 +98,19 @@ std::string SourceFiles::manifest() const {
     return text;
 }
 
+bool SourceFiles::is_manifest(std::string_view text) {
+    return text.starts_with(heading);
+}
+
+void SourceFiles::carry_all() {
+    for (Entry& entry : entries_) {
+        if (!entry.absolute_path.empty()) {
+            entry.base64 = to_base64(read_recorded(entry.path, source_size_limit));
+            entry.absolute_path.clear();
+        }
+    }
+}
+
 const SourceFiles::Entry* SourceFiles::find(const std::string& path) const {
     const auto found = std::ranges::find(entries_, path, &Entry::path);
     return found == entries_.end() ? nullptr : &*found;

@@ -32,6 +32,9 @@ public:
     }
 
     [[nodiscard]] std::string manifest() const;
+    [[nodiscard]] static bool is_manifest(std::string_view text);
+    /// After from_manifest(): takes in the files that were too large to carry. Throws BadInput.
+    void carry_all();
     /// The files that were read from the disk.
     [[nodiscard]] const std::vector<std::string>& opened() const noexcept { return opened_; }
 

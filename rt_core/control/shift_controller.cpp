@@ -22,10 +22,11 @@ ShiftController::Situation ShiftController::assess(const ShiftState& state, cons
                                                    const EcuCalibration& calibration, const Sensors& sensors,
                                                    const RoadEstimate& road) const noexcept {
     const double per_speed = calibration.final_gearing * sensors.range;
-    const double slower = std::min(sensors.output_speed, road.speed * per_speed);
+    const double by_road = settings_.by_shaft_alone ? sensors.output_speed : road.speed * per_speed;
+    const double slower = std::min(sensors.output_speed, by_road);
     const int highest = driver.highest_gear > 0 ? std::min(driver.highest_gear, top_gear()) : top_gear();
     return {.slower = slower,
-            .faster = std::max(sensors.output_speed, road.speed * per_speed),
+            .faster = std::max(sensors.output_speed, by_road),
             .after_gap = slower - traction_gap_ * (road.slope + rolling_drag) * per_speed,
             .urge = state.urge,
             .torque = sensors.engine_demand,

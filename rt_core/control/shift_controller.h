@@ -32,6 +32,7 @@ struct ShiftSettings {
     double reversal_delay = 2.5; ///< least s before a shift the other way
     int start_gear = 1;          ///< on level ground
     int most_skipped = 0;        ///< gears that one upshift may pass over
+    bool by_shaft_alone = false; ///< it knows nothing of the road's speed, as with a hydraulic governor
     LockUpRules lock_up;
 };
 

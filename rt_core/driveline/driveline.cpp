@@ -112,7 +112,8 @@ void Driveline::add_forces(DrivelineState& state, const DrivelineCommands& comma
                            std::span<const double> signals, StepEquations& equations) const noexcept {
     std::vector<DriveRow>& rows = equations.rows;
     engine_.update(state.engine, state.speeds[engine_shaft], commands.engine);
-    retarder_.update(state.retarder, commands.retarder, commands.engine.brake_cut, state.speeds);
+    retarder_.update(state.retarder, commands.retarder, commands.engine.brake_cut, state.speeds,
+                     commands.retarder_fill);
     rows[dead_engine_row].friction.capacity = state.engine.friction;
 
     Friction& coupling = rows[coupling_row].friction;

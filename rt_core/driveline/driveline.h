@@ -28,6 +28,8 @@ struct DrivelineCommands {
     bool lock_up = false;
     double clutch = 0; ///< 0 to 1 engaged
     bool park = false;
+    /// 0 to 1. If given, it takes the place of the retarder's lever, with its notches, and of the cut-out.
+    std::optional<double> retarder_fill;
 };
 
 struct DrivelineState {

@@ -42,4 +42,16 @@ Map motor_table(const Curve& driving, const Curve& regeneration, double coasting
     return {driving.x(), {0, coasting_travel, 1}, torques};
 }
 
+Map govern_motor_table(const Map& given, std::vector<double> speeds, double top_speed) {
+    std::erase_if(speeds, [&](double speed) { return speed >= top_speed; });
+    speeds.insert(speeds.end(), {top_speed, overspeed * top_speed});
+    std::vector<double> torques;
+    for (const double speed : speeds) {
+        for (const double throttle : given.y()) {
+            torques.push_back(std::min(given(speed, throttle), speed > top_speed ? 0 : unlimited));
+        }
+    }
+    return {speeds, given.y(), torques};
+}
+
 } // namespace driveloop

@@ -20,4 +20,7 @@ Curve regeneration_limit(const MotorEnvelope& envelope);
 /// Torque against speed and throttle. With the pedal up, the motor brakes by `coasting` × its regeneration.
 Map motor_table(const Curve& driving, const Curve& regeneration, double coasting);
 
+/// A table as it was given at these speeds, with its driving torque fading out just past the top speed.
+Map govern_motor_table(const Map& given, std::vector<double> speeds, double top_speed);
+
 } // namespace driveloop

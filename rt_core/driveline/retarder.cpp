@@ -43,12 +43,13 @@ Retarder::Retarder(RetarderSettings settings, double step, SignalTable& table)
                {{"torque", "N·m", "braking torque on the retarder's shaft; 0 if none is fitted"},
                 {"temperature", "K", "of its oil or rotor"}}) {}
 
-void Retarder::update(RetarderState& state, double lever, bool cut_out,
-                      const ShaftValues& speeds) const noexcept {
+void Retarder::update(RetarderState& state, double lever, bool cut_out, const ShaftValues& speeds,
+                      std::optional<double> fill) const noexcept {
     if (!fitted_) {
         return;
     }
-    (cut_out ? dump_ : response_).follow(state.fill, cut_out ? 0 : nearest_notch(lever, settings_.stages));
+    const double wanted = fill.value_or(cut_out ? 0 : nearest_notch(lever, settings_.stages));
+    ((fill ? wanted == 0 : cut_out) ? dump_ : response_).follow(state.fill, wanted);
     const double speed = std::abs(speeds[settings_.shaft]);
     state.torque = settings_.idle_drag(speed);
     if (state.fill > 0 && speed > 0) {

@@ -4,6 +4,8 @@
 #include "rt_core/multibody/step_equations.h"
 #include "rt_core/signals/output_group.h"
 
+#include <optional>
+
 namespace driveloop {
 
 struct RetarderSettings {
@@ -35,7 +37,8 @@ public:
     Retarder(RetarderSettings settings, double step, SignalTable& table);
 
     /// `lever` is 0 to 1; `cut_out` empties it at once, as ABS asks.
-    void update(RetarderState& state, double lever, bool cut_out, const ShaftValues& speeds) const noexcept;
+    void update(RetarderState& state, double lever, bool cut_out, const ShaftValues& speeds,
+                std::optional<double> fill = std::nullopt) const noexcept;
     void publish(const RetarderState& state, std::span<double> signals) const noexcept {
         outputs_.write(signals, state.torque, state.temperature);
     }

@@ -146,8 +146,9 @@ TyreResponse Tyre::respond(const Tread& tread, const TyreState& state, const Rim
             tread_slip = least;
         }
     }
-    const TreadGrip grip = tread.grip({motion.load, motion.friction, tread_slip[0], tread_slip[1],
-                                       motion.rolling_speed, motion.camber, motion.on_right});
+    TreadGrip grip = tread.grip({motion.load, motion.friction, tread_slip[0], motion.firmness * tread_slip[1],
+                                 motion.rolling_speed, motion.camber, motion.on_right});
+    grip.rate[1] *= motion.firmness;
     for (std::size_t i = 0; i < 2; ++i) {
         const double held = grip.rate[i] / (kappa[i] + grip.rate[i]);
         response.force[i] = blend(grip.offset[i], stuck[i], held);
@@ -191,6 +192,15 @@ void Tyre::advance(TyreState& state, const RimMotion& motion, const TyreResponse
                             response.moments.trail * force[1] + response.moments.aligning;
     state.overturning_torque = response.moments.overturning;
     state.rolling_factor = response.moments.rolling_factor;
+    if (settings_.torque_at_loaded_radius && settings_.rolling_resistance > 0) {
+        // The loaded radius is shorter by two thirds of the deflection. The torque that this saves comes off
+        // the rolling resistance, and never more than all of it, so the tyre cannot give energy.
+        const double pull = motion.rolling_speed < 0 ? -force[0] : force[0];
+        const double arm = settings_.rolling_resistance *
+                           rolling_radius(settings_.radius, motion.load / settings_.stiffness.z);
+        state.rolling_factor =
+            std::max(state.rolling_factor - 2 * pull / (3 * settings_.stiffness.z * arm), 0.0);
+    }
 }
 
 } // namespace driveloop

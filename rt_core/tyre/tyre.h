@@ -18,6 +18,8 @@ struct TyreSettings {
     Vec3 stiffness;
     Vec3 damping;
     double rolling_resistance = 0; ///< force over load
+    /// Whether the force along the heading turns the wheel at the loaded radius, and not the rolling radius.
+    bool torque_at_loaded_radius = false;
     std::variant<TmeasySettings, LinearTreadSettings, MagicTreadSettings> tread;
 };
 
@@ -52,6 +54,7 @@ struct RimMotion {
     double bore_rate = 0;     ///< rad/s about the ground's normal
     double camber = 0;        ///< rad from the ground's normal, top to the right positive
     bool on_right = false;    ///< the side of the vehicle
+    double firmness = 1;      ///< the share of its cornering stiffness that a deflated tyre has left
 };
 
 /// The force over one step, as a straight line in the rim's slip at the step's end.

@@ -121,8 +121,18 @@ EngineSettings read_combustion_engine(const Section& engine, const Section& brak
 }
 
 EngineSettings read_motor(const Section& motor) {
-    const MotorEnvelope driving{motor.value("torque", Quantity::torque, positive),
-                                motor.value("power", Quantity::power, positive),
+    const Checkpoint checkpoint(motor);
+    EngineSettings tabulated;
+    if (motor.has("table")) {
+        read_full_table(motor, tabulated);
+    }
+    const Curve& full_load = tabulated.curves.full_load;
+    const auto read = [&](std::string_view key, Quantity quantity, double of_table) {
+        return motor.has("table") ? motor.value_or(key, of_table, quantity, positive)
+                                  : motor.value(key, quantity, positive);
+    };
+    const MotorEnvelope driving{read("torque", Quantity::torque, full_load.greatest()),
+                                read("power", Quantity::power, unlimited),
                                 motor.value("top_speed", Quantity::angular_speed, positive)};
     const MotorEnvelope braking{
         motor.value_or("regeneration_torque", driving.torque, Quantity::torque, not_negative),
@@ -137,6 +147,10 @@ EngineSettings read_motor(const Section& motor) {
                                 motor.value_or("efficiency", 0.9, Quantity::number, efficiency_range)};
     settings.table = motor_table(limit, settings.regeneration,
                                  motor.value_or("coasting_regeneration", 0, Quantity::number, fraction));
+    if (motor.has("table") && checkpoint.clean()) {
+        settings.table = govern_motor_table(tabulated.table, full_load.x(), driving.top_speed);
+        settings.curves.full_load = full_load;
+    }
     return settings;
 }
 

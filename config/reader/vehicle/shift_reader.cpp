@@ -96,6 +96,7 @@ ShiftSettings read_shifting(const Section& vehicle, std::size_t gears, const Dri
     settings.delay = shifts.value_or("delay", settings.delay, Quantity::time, {0, 60});
     settings.reversal_delay = shifts.value_or(
         "reversal_delay", std::max(settings.reversal_delay, settings.delay), Quantity::time, {0, 60});
+    settings.by_shaft_alone = shifts.flag_or("by_shaft_alone", false);
     settings.lock_up = read_lock_up(vehicle.section("lock_up"), gears, driveline);
     return settings;
 }

@@ -89,6 +89,8 @@ TyreSettings read_carcass(const Section& tyre, const std::optional<TyreSettings>
                         tyre.value_or("vertical_damping", from_file ? file.damping.z : damping.z,
                                       Quantity::damping, not_negative)};
 
+    settings.torque_at_loaded_radius = tyre.choice("torque_radius", {"rolling", "loaded"}, 0) == 1;
+
     constexpr Range radius_range{0.02, 5};
     if (tyre.has("rolling_radius")) {
         settings.radius =
