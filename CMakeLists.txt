@@ -37,7 +37,6 @@ add_subdirectory(io)
 add_subdirectory(drivers)
 add_subdirectory(config)
 add_subdirectory(tools)
-set_source_files_properties(tools/lint/own_code_only.cpp DIRECTORY tools PROPERTIES HEADER_FILE_ONLY ON)
 
 # Parsing the system headers is most of the cost of a small file. rt_core includes few, and drivers has few files.
 set(DRIVELOOP_COMMON_HEADERS <algorithm> <array> <cmath> <functional> <memory> <optional> <span> <string> <vector>)

@@ -7,6 +7,9 @@ namespace {
 
 constexpr double rim_stiffness = 100; ///< times the tyre's
 constexpr double rim_loss = 0.5;      ///< s/m: what each m/s of closing adds to the rim's force, as a share
+// What a flat tyre loses and gains. These are estimates, not measurements.
+constexpr double flat_softening = 0.9; ///< of its vertical and cornering stiffness
+constexpr double flat_drag = 29;       ///< times its rolling resistance
 
 /// The soil's pressure acts through the hub but leans away from the rut's face, and its shear acts at right
 /// angles to that. So the tyre meets a tilted plane, as it does on a kerb.
@@ -130,6 +133,11 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
                      rates[0] * point.by_travel[0] + rates[1] * point.by_travel[1];
     closing_ = -dot(point.velocity, frame.axes[2]);
     in_soil_ ? bear_on_soil(settings, level, point, step) : bear_on_ground(settings, frame, step);
+    const double firmness = 1 - flat_softening * deflation_;
+    if (!in_soil_) {
+        load_ *= firmness;
+        load_slope_ *= firmness;
+    }
     // The rim is a stop, so it is taken at the step's end. It gives back little of what it takes.
     if (const double dent = frame.rim_deflection + h * closing_; dent > 0) {
         const double rate = rim_stiffness * settings.stiffness.z;
@@ -150,6 +158,7 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
                dot(unit.angular_velocity, frame.axes[2]) + steer_rate,
                frame.camber,
                wheel % 2 == 1};
+    motion_.firmness = firmness;
     if (in_soil_) {
         SoilTread tread = on_soil_.support().tread;
         tread.tan_friction += friction_scale_ - 1;
@@ -157,7 +166,7 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
     } else {
         response_ = tyre.respond(tyre_, motion_, h);
     }
-    response_.moments.rolling_factor *= frame.rolling_resistance;
+    response_.moments.rolling_factor *= frame.rolling_resistance * (1 + flat_drag * deflation_);
     if (load_ > 0) {
         add_tyre_forces(frame, corner, wheel, h, equations);
     }

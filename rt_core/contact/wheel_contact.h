@@ -18,6 +18,8 @@ public:
 
     /// Multiplies the ground's friction. Settling a vehicle at the start uses it to keep the tyres in place.
     void set_friction_scale(double scale) noexcept { friction_scale_ = scale; }
+    /// The share of its air that the tyre has lost, 0 to 1.
+    void set_deflation(double share) noexcept { deflation_ = share; }
     void relax() noexcept { tyre_ = {.force = {0, 0, tyre_.force.z}}; }
 
     [[nodiscard]] const TyreState& tyre() const noexcept { return tyre_; }
@@ -76,6 +78,7 @@ private:
     double rolling_radius_ = 0;
     double deflection_ = 0;
     double friction_scale_ = 1;
+    double deflation_ = 0;
     double steps_out_of_range_ = 0;
 
     bool in_soil_ = false;
