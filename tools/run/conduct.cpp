@@ -67,12 +67,15 @@ RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
     Loop loop(simulation, {plan.clock, plan.run.duration, plan.rig.limits}, host);
     RunPorts ports(plan, simulation, loop.timing());
 
-    StopSignals signals;
+    std::optional<StopSignals> signals;
+    if (!plan.request.in_batch) {
+        signals.emplace();
+    }
     for (Port* port : ports.all()) {
         loop.attach(*port);
     }
-    if (loop.moves_hardware() || (plan.clock != Clock::fast && can_draw())) {
-        signals.forbid_suspending();
+    if (signals && (loop.moves_hardware() || (plan.clock != Clock::fast && can_draw()))) {
+        signals->forbid_suspending();
     }
     if (before_start) {
         before_start(ports, loop);

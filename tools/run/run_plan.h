@@ -17,6 +17,7 @@ struct RunRequest {
     std::string duration, step, clock;
     std::string record, record_rate, csv, signals, csv_rate;
     bool strict = false;
+    bool in_batch = false; ///< one of many: the caller holds the StopSignals, and shows the progress
 };
 
 /// A request with its settings read and every choice made. Nothing has been opened for output.

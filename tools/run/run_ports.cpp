@@ -58,7 +58,7 @@ RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timi
     }
     if (plan.clock != Clock::fast) {
         dashboard_.emplace(table, timing, panel_text(plan));
-    } else if (can_draw() && plan.run.duration.value_or(scripts_.length()) > 0) {
+    } else if (!request_.in_batch && can_draw() && plan.run.duration.value_or(scripts_.length()) > 0) {
         progress_.emplace(plan.run.duration.value_or(scripts_.length()));
     }
 }
