@@ -4,17 +4,18 @@
 namespace driveloop {
 namespace {
 
-constexpr double atmosphere = 101325;  // Pa
-constexpr double spring_volume = 0.08; // of the rear tank's
+constexpr double atmosphere = 101325;      // Pa
+constexpr double spring_volume = 0.08;     // of the rear tank's
+constexpr double line_conductance = 0.004; // m³/s, of a supply line
 
 } // namespace
 
-AirSystem::AirSystem(AirSettings settings, double step, SignalTable& table)
+AirSystem::AirSystem(AirSettings settings, const std::string& prefix, double step, SignalTable& table)
     : settings_(std::move(settings)), step_(step), relay_(settings_.relay_lag, step),
       armature_(settings_.valve_lag, step), spring_(settings_.spring_lag, step),
       apply_share_(1 - math::exp(-step / settings_.apply_lag)),
       release_share_(1 - math::exp(-step / settings_.release_lag)),
-      outputs_(table, "air.",
+      outputs_(table, prefix + "air.",
                {{"front_tank", "Pa", "gauge pressure in the front circuit's tank"},
                 {"rear_tank", "Pa", "gauge pressure in the rear circuit's tank"},
                 {"spring_pressure", "Pa", "gauge pressure that holds the spring brakes off"},
@@ -91,10 +92,25 @@ double AirSystem::update_springs(AirState& state, double lever) const noexcept {
         state.tanks[fuller] < (state.tripped ? settings_.warning_pressure : settings_.dump_pressure);
     const double before = state.spring_pressure;
     spring_.follow(state.spring_pressure, spring_feed(state, lever));
-    const double drawn =
-        std::max(state.spring_pressure - before, 0.0) * spring_volume * settings_.tank_volumes[1];
-    state.tanks[fuller] = std::max(state.tanks[fuller] - drawn / settings_.tank_volumes[fuller], 0.0);
+    draw(state, std::max(state.spring_pressure - before, 0.0) * spring_volume * settings_.tank_volumes[1]);
     return clamp01(1 - state.spring_pressure / settings_.hold_off_pressure);
+}
+
+double AirSystem::fill(AirState& state, double supply) const noexcept {
+    double drawn = 0;
+    for (std::size_t c = 0; c < brake_circuits; ++c) {
+        const double volume = settings_.tank_volumes[c];
+        const double air =
+            std::min(step_ * line_conductance, volume) * std::max(supply - state.tanks[c], 0.0);
+        state.tanks[c] += air / volume;
+        drawn += air;
+    }
+    return drawn;
+}
+
+void AirSystem::draw(AirState& state, double air) const noexcept {
+    const std::size_t fuller = state.tanks[0] > state.tanks[1] ? 0 : 1;
+    state.tanks[fuller] = std::max(state.tanks[fuller] - air / settings_.tank_volumes[fuller], 0.0);
 }
 
 void AirSystem::publish(const AirState& state, std::span<double> signals) const noexcept {

@@ -45,7 +45,7 @@ struct AirState {
 /// A two-circuit air brake system, from the compressor to the chambers.
 class AirSystem {
 public:
-    AirSystem(AirSettings settings, double step, SignalTable& table);
+    AirSystem(AirSettings settings, const std::string& prefix, double step, SignalTable& table);
 
     /// With full tanks.
     [[nodiscard]] AirState steady_state(double demand, double parking) const;
@@ -56,6 +56,15 @@ public:
                 std::span<double> pressures) const noexcept;
     /// Gives the share of the spring brakes' force that is on.
     double update_springs(AirState& state, double lever) const noexcept;
+    /// Pa for a trailer. The protection valve shuts the line when the tanks are low.
+    [[nodiscard]] double supply_line(const AirState& state) const noexcept {
+        const double fuller = std::max(state.tanks[0], state.tanks[1]);
+        return state.tripped || fuller < settings_.dump_pressure ? 0 : fuller;
+    }
+    /// Fills the tanks through their check valves from a line at `supply` Pa, and gives the Pa·m³ drawn.
+    double fill(AirState& state, double supply) const noexcept;
+    /// Takes Pa·m³ from the fuller tank.
+    void draw(AirState& state, double air) const noexcept;
     void publish(const AirState& state, std::span<double> signals) const noexcept;
 
 private:

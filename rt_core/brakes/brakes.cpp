@@ -8,24 +8,24 @@ constexpr double draught_speed = 12;   // m/s at which the airflow has doubled a
 
 } // namespace
 
-Brakes::Brakes(const BrakeSettings& settings, double step, SignalTable& table)
+Brakes::Brakes(const BrakeSettings& settings, const WheelGroup& group, double step, SignalTable& table)
     : settings_(settings), step_(step), demand_step_(step / std::max(settings.lag, step)),
       parking_step_(step / std::max(settings.parking_lag, step)), linkage_(load_sensing_lag, step),
       outputs_(
-          table, "brakes.",
+          table, group.prefix + "brakes.",
           {{"demand_pressure", "Pa", "the pressure that the driver's pedal sends towards the first axle"},
            {"parking", "1", "how far the parking or spring brakes are on, 0 to 1"}}) {
     const std::size_t wheels = 2 * settings.axles.size();
     if (settings.air) {
-        air_.emplace(*settings.air, step, table);
+        air_.emplace(*settings.air, group.prefix, step, table);
     } else {
-        hydraulic_.emplace(settings.hydraulic, wheels, settings.pressure, step, table);
+        hydraulic_.emplace(settings.hydraulic, wheels, settings.pressure, group.prefix, step, table);
     }
     for (std::size_t w = 0; w < wheels; ++w) {
         gains_.push_back(brake_gain(settings, w / 2));
         wheel_outputs_.push_back(
             {table,
-             wheel_prefix(w),
+             wheel_prefix(group.first + w),
              {{"brake_pressure", "Pa", "gauge pressure at the brake"},
               {"brake_torque", "N·m", "the most that the brake can hold at present"},
               {"brake_temperature", "K", "of the disc or drum"},

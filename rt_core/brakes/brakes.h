@@ -63,7 +63,7 @@ struct BrakeState {
 
 class Brakes {
 public:
-    Brakes(const BrakeSettings& settings, double step, SignalTable& table);
+    Brakes(const BrakeSettings& settings, const WheelGroup& group, double step, SignalTable& table);
 
     /// As they are when the pedal and lever have been held for a while, with these N on the axles.
     [[nodiscard]] BrakeState steady_state(const BrakeInputs& inputs, std::vector<double> axle_loads) const;
@@ -71,6 +71,20 @@ public:
     /// A load-sensing valve's linkage is damped, so that it does not follow bumps or one stop's pitching.
     void sense_load(BrakeState& state, std::size_t axle, double load) const noexcept {
         linkage_.follow(state.loads[axle], load);
+    }
+    /// Pa that air brakes offer a trailer's supply line.
+    [[nodiscard]] double supply_line(const BrakeState& state) const noexcept {
+        return air_ ? air_->supply_line(state.air) : 0;
+    }
+    /// Lets a trailer's tanks fill from a supply line at this many Pa, and gives the Pa·m³ that they drew.
+    double fill_tanks(BrakeState& state, double supply) const noexcept {
+        return air_ ? air_->fill(state.air, supply) : 0;
+    }
+    /// Takes the Pa·m³ that trailers drew.
+    void give_air(BrakeState& state, double drawn) const noexcept {
+        if (air_) {
+            air_->draw(state.air, drawn);
+        }
     }
     /// Takes one step's `heat` (J) into a wheel's brake. `speed` is the vehicle's, in m/s.
     void absorb(BrakeState& state, std::size_t wheel, double heat, double speed) const noexcept;

@@ -12,11 +12,11 @@ constexpr double accumulator_emptying = 0.4; // s for the pump
 } // namespace
 
 HydraulicUnit::HydraulicUnit(const HydraulicSettings& settings, std::size_t wheels, double relief,
-                             double step, SignalTable& table)
+                             const std::string& prefix, double step, SignalTable& table)
     : settings_(settings), relief_(relief), step_(step), armature_(settings.valve_lag, step),
       evacuation_(evacuation_time, step), foot_share_(1 / settings.boost),
       per_full_force_(1 / blend(settings.run_out, 1, foot_share_)),
-      outputs_(table, "brakes.",
+      outputs_(table, prefix + "brakes.",
                {{"booster_vacuum", "1", "the share of its vacuum that the booster has left"},
                 {"front_accumulator", "1", "how full the front circuit's accumulator is, 0 to 1"},
                 {"rear_accumulator", "1", "how full the rear circuit's accumulator is, 0 to 1"}}) {

@@ -30,8 +30,8 @@ struct HydraulicState {
 class HydraulicUnit {
 public:
     /// `relief` is the most that the pump can make, in Pa.
-    HydraulicUnit(const HydraulicSettings& settings, std::size_t wheels, double relief, double step,
-                  SignalTable& table);
+    HydraulicUnit(const HydraulicSettings& settings, std::size_t wheels, double relief,
+                  const std::string& prefix, double step, SignalTable& table);
 
     /// The master cylinder's pressure as a share of the greatest, for the pedal's force as a share of its.
     double boost(HydraulicState& state, double pedal, bool engine_running) const noexcept;

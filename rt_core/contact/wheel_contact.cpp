@@ -74,7 +74,7 @@ void WheelContact::bear_on_soil(const TyreSettings& tyre, const std::array<Vec3,
 
 /// A force F − g J Δu along the row J adds h g JᵀJ to the matrix and h F Jᵀ to the impulse.
 inline void WheelContact::add_row(const Row row, double force, double slope, double step, AxleEquations& axle,
-                                  StepEquations& equations) noexcept {
+                                  const UnitEquations& equations) noexcept {
     add_outer(equations.body, step * slope, row.body, row.body);
     add_scaled(equations.body_impulse, step * force, row.body);
     add_scaled(axle.travel_impulse, step * force, row.travel);
@@ -85,7 +85,7 @@ inline void WheelContact::add_row(const Row row, double force, double slope, dou
 }
 
 inline void WheelContact::add_tyre_forces(const ContactFrame& frame, const Corner& corner, std::size_t wheel,
-                                          double step, StepEquations& equations) const noexcept {
+                                          double step, const UnitEquations& equations) const noexcept {
     AxleEquations& axle = equations.axles[wheel / 2];
     const std::array force{response_.force[0], response_.force[1], load_};
     const std::array slope{response_.slope[0], response_.slope[1], load_slope_};
@@ -110,7 +110,7 @@ inline void WheelContact::add_tyre_forces(const ContactFrame& frame, const Corne
 
 void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size_t wheel, double steer_rate,
                               const Ground& ground, const SoilField* soil, TimeStep step,
-                              StepEquations& equations) noexcept {
+                              const UnitEquations& equations) noexcept {
     const TyreSettings& settings = tyre.settings();
     const Corner& corner = unit.corners[wheel];
     const double h = step.length;
@@ -172,7 +172,7 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
     }
 }
 
-void WheelContact::advance(const Tyre& tyre, std::size_t wheel, const SpeedChanges& changes,
+void WheelContact::advance(const Tyre& tyre, std::size_t wheel, const UnitChanges& changes,
                            double step) noexcept {
     const auto gain = [&](const Row& row) {
         return dot(row.body, changes.body) + dot(row.travel, changes.travel[wheel / 2]);

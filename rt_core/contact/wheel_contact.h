@@ -12,9 +12,9 @@ public:
     /// `soil` is null for a ground that has none.
     void add_forces(const Tyre& tyre, const UnitState& unit, std::size_t wheel, double steer_rate,
                     const Ground& ground, const SoilField* soil, TimeStep step,
-                    StepEquations& equations) noexcept;
+                    const UnitEquations& equations) noexcept;
     /// Settles the tyre's forces and deflections from the solved step.
-    void advance(const Tyre& tyre, std::size_t wheel, const SpeedChanges& changes, double step) noexcept;
+    void advance(const Tyre& tyre, std::size_t wheel, const UnitChanges& changes, double step) noexcept;
 
     /// Multiplies the ground's friction. Settling a vehicle at the start uses it to keep the tyres in place.
     void set_friction_scale(double scale) noexcept { friction_scale_ = scale; }
@@ -64,9 +64,9 @@ private:
     void bear_on_soil(const TyreSettings& tyre, const std::array<Vec3, 3>& level, const Point& point,
                       TimeStep step) noexcept;
     void add_tyre_forces(const ContactFrame& frame, const Corner& corner, std::size_t wheel, double step,
-                         StepEquations& equations) const noexcept;
+                         const UnitEquations& equations) const noexcept;
     static void add_row(Row row, double force, double slope, double step, AxleEquations& axle,
-                        StepEquations& equations) noexcept;
+                        const UnitEquations& equations) noexcept;
 
     HardContact hard_;
     std::array<Row, 3> rows_{};

@@ -12,6 +12,7 @@ struct Sensors {
     std::vector<double> wheel_speeds; ///< rad/s
     std::vector<double> pressures;    ///< Pa at each brake
     std::vector<double> supplies;     ///< Pa that the driver sends towards each brake
+    std::vector<double> lifts;        ///< of each axle: above 0 while it is being lifted or is up
     Vec3 specific_force;              ///< m/s², body frame: an accelerometer also feels gravity
     double yaw_rate = 0;              ///< rad/s
     double rim_angle = 0;             ///< rad
@@ -29,6 +30,11 @@ struct Sensors {
     double gear_ratio = 0;     ///< of the gear that is engaged: negative in reverse, 0 in neutral
     bool gear_engaged = true;
 };
+
+inline Sensors sized_sensors(std::size_t wheels) {
+    const std::vector<double> each(wheels);
+    return {each, each, each, std::vector<double>(wheels / 2)};
+}
 
 struct WheelCalibration {
     double radius = 0;       ///< m, rolling
@@ -54,7 +60,7 @@ struct ValveRates {
 struct EcuCalibration {
     double period = 0; ///< s between their updates
     std::vector<WheelCalibration> wheels;
-    double mass = 0;            ///< kg
+    double mass = 0;            ///< kg, with its trailers
     double yaw_inertia = 0;     ///< kg·m²
     double centre_height = 0;   ///< m of the centre of mass
     double centre_ahead = 0;    ///< m that it is ahead of the line that the vehicle turns about
@@ -69,7 +75,7 @@ struct EcuCalibration {
     double full_pressure = 0;    ///< Pa
     double brake_threshold = 0;  ///< Pa at which a brake starts to bite
     double brake_hysteresis = 0; ///< Pa
-    double brake_force = 0;      ///< N at the ground for each Pa at every wheel
+    double brake_force = 0;      ///< N at the ground for each Pa at every wheel, the trailers' too
     double pedal_force = 0;      ///< N at the ground for each unit of pedal, in gentle braking
 
     double efficiency = 1;     ///< between the engine and the wheels
@@ -80,6 +86,15 @@ struct EcuCalibration {
     double idle_speed = 0;     ///< rad/s
     double governed_speed = 0; ///< rad/s
 };
+
+/// N on each axle at rest.
+inline std::vector<double> axle_loads(const EcuCalibration& calibration) {
+    std::vector<double> loads;
+    for (std::size_t w = 0; w < calibration.wheels.size(); w += 2) {
+        loads.push_back(2 * calibration.wheels[w].load);
+    }
+    return loads;
+}
 
 /// rad/s that the steering asks for at this forward speed.
 inline double steered_yaw_rate(const EcuCalibration& calibration, const Sensors& sensors,

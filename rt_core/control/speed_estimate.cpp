@@ -40,7 +40,9 @@ void read_wheels(SpeedEstimate& estimate, const EcuCalibration& calibration,
         const double forward =
             (sensors.wheel_speeds[w] * wheel.radius - sideways * sin) / std::max(cos, 0.2) +
             sensors.yaw_rate * wheel.left;
-        const double speed = std::max(estimate.direction * forward, 0.0);
+        // A lifted wheel stops, which must not be taken for a skid.
+        const double speed =
+            sensors.lifts[w / 2] > 0 ? estimate.speed : std::max(estimate.direction * forward, 0.0);
         estimate.wheels[w] = {speed, (speed - estimate.wheels[w].speed) / calibration.period};
     }
 }
@@ -53,7 +55,8 @@ Evidence weigh_wheels(const SpeedEstimate& estimate, double foreseen, const EcuC
     for (std::size_t w = 0; w < estimate.wheels.size(); ++w) {
         const WheelCalibration& wheel = calibration.wheels[w];
         const auto [speed, acceleration] = estimate.wheels[w];
-        if (estimate.lateral_acceleration * calibration.centre_height / wheel.left > 0.5 * standard_gravity) {
+        if (sensors.lifts[w / 2] > 0 ||
+            estimate.lateral_acceleration * calibration.centre_height / wheel.left > 0.5 * standard_gravity) {
             continue;
         }
         if (std::abs(speed - foreseen) < std::abs(evidence.nearest - foreseen)) {
@@ -111,7 +114,7 @@ SpeedEstimate initial_estimate(const EcuCalibration& calibration, const Sensors&
                            .bank =
                                sensors.specific_force.y / (1 + calibration.roll_gradient * standard_gravity)};
     read_wheels(estimate, calibration, sensors);
-    estimate.speed = estimate.wheels.back().speed;
+    estimate.speed = std::ranges::max(estimate.wheels, {}, &SpeedEstimate::Wheel::speed).speed;
     return estimate;
 }
 

@@ -8,7 +8,7 @@ namespace driveloop {
 /// changes the kinetic energy.
 struct EnergyFlows {
     double engine = 0; ///< given
-    double script = 0; ///< given, by a scenario's torques on the wheels
+    double script = 0; ///< given, by a scenario's torques on the wheels and by changes of load
 
     double engine_braking = 0;
     double converter = 0;
@@ -18,6 +18,9 @@ struct EnergyFlows {
     double retarder = 0;
     double tyres = 0;
     double suspension = 0;
+    double joints = 0;
+    double liquid = 0;
+    double contact = 0;
     double air = 0;
     double height = 0;
 };

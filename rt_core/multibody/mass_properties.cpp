@@ -6,6 +6,9 @@ namespace driveloop {
 
 MassProperties joined(const MassProperties& a, const MassProperties& b) {
     const double mass = a.mass + b.mass;
+    if (mass <= 0) {
+        return {};
+    }
     const Vec3 centre = (1 / mass) * (a.mass * a.centre + b.mass * b.centre);
     return {mass, centre,
             a.inertia + point_inertia(a.mass, a.centre - centre) + b.inertia +

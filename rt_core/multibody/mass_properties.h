@@ -10,13 +10,27 @@ struct MassProperties {
     Mat3 inertia;    ///< kg·m², the tensor about the centre
 };
 
+/// A sum over a unit's parts, in its body frame.
+struct Momentum {
+    Vec3 linear;
+    Vec3 angular;      ///< about the frame's origin
+    Vec3 centre;       ///< of mass; while it is being summed, the first moment
+    double energy = 0; ///< J, kinetic
+};
+
 /// The inertia of a point mass about the origin.
 constexpr Mat3 point_inertia(double mass, const Vec3& position) noexcept {
     const double polar = mass * dot(position, position);
     return Mat3{{polar, 0, 0}, {0, polar, 0}, {0, 0, polar}} + outer(-mass, position);
 }
 
-/// Two bodies fixed together. Both are given in one frame, and at least one has mass.
+/// Of a uniform box about its centre.
+constexpr Mat3 box_inertia(double mass, const Vec3& size) noexcept {
+    return point_inertia(mass / 12, {size.x, 0, 0}) + point_inertia(mass / 12, {0, size.y, 0}) +
+           point_inertia(mass / 12, {0, 0, size.z});
+}
+
+/// Two bodies fixed together. Both are given in one frame.
 MassProperties joined(const MassProperties& a, const MassProperties& b);
 
 /// The principal moments, least first. A real body's are positive, and the two least add up to the third

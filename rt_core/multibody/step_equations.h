@@ -10,8 +10,9 @@
 
 // The linear system of one step, A Δu = b, with A = M + hθD + h²θ²K and b an impulse.
 //
-// The speeds u are the body's six (linear, then angular; body frame), two of suspension and two of wheel
-// spin for each axle, and the driveline's shafts. Axles meet only through the body and the driveline's rows.
+// The speeds u are each body's six (linear, then angular; in its own frame), two of suspension and two of
+// wheel spin for each axle, and the driveline's shafts. Axles meet only through the bodies and the
+// driveline's rows.
 namespace driveloop {
 
 using Vec2 = std::array<double, 2>;
@@ -53,6 +54,22 @@ constexpr void add_outer(Mat6& m, double k, const Vec6 a, const Vec6 b) noexcept
     }
 }
 
+constexpr Vec2 operator*(const Mat2& m, const Vec2& a) noexcept {
+    return {dot(m[0], a), dot(m[1], a)};
+}
+constexpr std::array<Vec6, 2> operator*(const Mat2& m, const std::array<Vec6, 2>& rows) noexcept {
+    std::array<Vec6, 2> product{};
+    for (std::size_t i = 0; i < 6; ++i) {
+        product[0][i] = m[0][0] * rows[0][i] + m[0][1] * rows[1][i];
+        product[1][i] = m[1][0] * rows[0][i] + m[1][1] * rows[1][i];
+    }
+    return product;
+}
+constexpr Mat2 inverse(const Mat2& m) noexcept {
+    const double scale = 1 / (m[0][0] * m[1][1] - m[0][1] * m[1][0]);
+    return {{{scale * m[1][1], -scale * m[0][1]}, {-scale * m[1][0], scale * m[0][0]}}};
+}
+
 struct TimeStep {
     double length = 0; ///< s
     /// How far into the step smooth forces are taken. Just over ½ damps only what the step cannot resolve.
@@ -90,9 +107,28 @@ struct DriveRow {
     double speed = 0;      ///< rad/s, found by the solve
 };
 
+struct BodyEquations {
+    Mat6 matrix{};
+    Vec6 impulse{};
+    std::size_t first_axle = 0;
+    std::size_t axles = 0;
+    /// A joint ties a body to one that comes before it. Its block of A is kept by the leader's speeds.
+    bool joined = false;
+    std::size_t leader = 0;
+    std::array<Vec6, 6> by_leader{};
+};
+
+/// One unit's part of the equations, with its axles and wheels counted from its own first.
+struct UnitEquations {
+    Mat6& body;
+    Vec6& body_impulse;
+    std::span<AxleEquations> axles;
+    std::span<double> spins;
+    std::span<Friction> wheel_friction;
+};
+
 struct StepEquations {
-    Mat6 body{};
-    Vec6 body_impulse{};
+    std::vector<BodyEquations> bodies;
     std::vector<AxleEquations> axles;
 
     std::array<ShaftValues, shaft_count> shaft_inverse{}; ///< the inverse of the shafts' block of A
@@ -104,14 +140,33 @@ struct StepEquations {
 
     std::vector<Friction> wheel_friction; ///< brakes, rolling resistance and gear losses
     std::vector<DriveRow> rows;
+
+    [[nodiscard]] UnitEquations of_unit(std::size_t unit) noexcept {
+        BodyEquations& body = bodies[unit];
+        return {body.matrix, body.impulse, std::span(axles).subspan(body.first_axle, body.axles),
+                std::span(spins).subspan(2 * body.first_axle, 2 * body.axles),
+                std::span(wheel_friction).subspan(2 * body.first_axle, 2 * body.axles)};
+    }
+};
+
+/// One unit's part of Δu.
+struct UnitChanges {
+    const Vec6& body;
+    std::span<const Vec2> travel;
+    std::span<const double> spins;
 };
 
 /// Δu.
 struct SpeedChanges {
-    Vec6 body{};
+    std::vector<Vec6> bodies;
     std::vector<Vec2> travel;
     std::vector<double> spins;
     ShaftValues shafts{};
+
+    [[nodiscard]] UnitChanges of_unit(std::size_t unit, std::size_t first_axle) const noexcept {
+        return {bodies[unit], std::span(travel).subspan(first_axle),
+                std::span(spins).subspan(2 * first_axle)};
+    }
 };
 
 } // namespace driveloop

@@ -8,7 +8,7 @@
 // Block elimination, innermost first:
 //   1. each axle's travel, onto its spins and the body;
 //   2. each axle's spins onto the body, where a stuck wheel's Δu is known and a sliding one's torque is;
-//   3. the body's 6×6, by L D Lᵀ;
+//   3. each body's 6×6, by L D Lᵀ, from the chain's tail onto its leader;
 //   4. the stuck drive rows J, by their Schur complement J A⁻¹ Jᵀ.
 // Which friction is stuck is guessed from the step before. A wrong guess shows as a torque over capacity or
 // a speed against its sign; it is changed, and 2 to 4 are done again. Changing only the first wrong one
@@ -17,24 +17,6 @@ namespace driveloop {
 namespace {
 
 constexpr std::integral_constant<std::size_t, 6> six;
-
-Vec2 operator*(const Mat2& m, const Vec2& a) noexcept {
-    return {dot(m[0], a), dot(m[1], a)};
-}
-
-std::array<Vec6, 2> operator*(const Mat2& m, const std::array<Vec6, 2>& rows) noexcept {
-    std::array<Vec6, 2> product{};
-    for (std::size_t i = 0; i < 6; ++i) {
-        product[0][i] = m[0][0] * rows[0][i] + m[0][1] * rows[1][i];
-        product[1][i] = m[1][0] * rows[0][i] + m[1][1] * rows[1][i];
-    }
-    return product;
-}
-
-Mat2 inverse(const Mat2& m) noexcept {
-    const double scale = 1 / (m[0][0] * m[1][1] - m[0][1] * m[1][0]);
-    return {{{scale * m[1][1], -scale * m[0][1]}, {-scale * m[1][0], scale * m[0][0]}}};
-}
 
 double dot(const ShaftValues& a, const ShaftValues& b) noexcept {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -114,6 +96,17 @@ bool mend(Friction& friction, double speed) noexcept {
     return false;
 }
 
+/// Adds `scale` times the bodies' and wheels' part of a response.
+template <typename Changes, typename Response>
+void add_motion(Changes& changes, double scale, const Response& response) noexcept {
+    for (std::size_t b = 0; b < response.bodies.size(); ++b) {
+        add_scaled(changes.bodies[b], scale, response.bodies[b]);
+    }
+    for (std::size_t w = 0; w < response.spins.size(); ++w) {
+        changes.spins[w] += scale * response.spins[w];
+    }
+}
+
 /// Fixes a torque at the nearest one allowed, so that the next solve takes it as given.
 void freeze(Friction& friction) noexcept {
     if (friction.capacity != unlimited) {
@@ -124,14 +117,24 @@ void freeze(Friction& friction) noexcept {
 
 } // namespace
 
-StepSolver::StepSolver(std::size_t axles, std::size_t rows)
-    : changes_{.travel = std::vector<Vec2>(axles), .spins = std::vector<double>(2 * axles)}, axles_(axles),
-      responses_(rows, {.spins = std::vector<double>(2 * axles)}), row_matrix_(rows * rows),
-      row_impulses_(rows) {}
+StepSolver::StepSolver(const StepEquations& sized)
+    : changes_{.bodies = std::vector<Vec6>(sized.bodies.size()),
+               .travel = std::vector<Vec2>(sized.axles.size()),
+               .spins = std::vector<double>(2 * sized.axles.size())},
+      axles_(sized.axles.size()), bodies_(sized.bodies.size()),
+      probe_{.bodies = changes_.bodies, .spins = changes_.spins}, responses_(sized.rows.size(), probe_),
+      row_matrix_(sized.rows.size() * sized.rows.size()), row_impulses_(sized.rows.size()) {
+    for (std::size_t b = 0; b < sized.bodies.size(); ++b) {
+        for (AxleWork& axle : std::span(axles_).subspan(sized.bodies[b].first_axle, sized.bodies[b].axles)) {
+            axle.body = b;
+        }
+    }
+}
 
 void StepSolver::solve(StepEquations& equations, double step) noexcept {
-    for (AxleEquations& axle : equations.axles) {
-        eliminate_travel(axle, equations.body, equations.body_impulse);
+    for (std::size_t a = 0; a < axles_.size(); ++a) {
+        BodyEquations& body = equations.bodies[axles_[a].body];
+        eliminate_travel(equations.axles[a], body.matrix, body.impulse);
     }
     std::ranges::for_each(equations.wheel_friction, take_guess);
     std::ranges::for_each(equations.rows, take_guess, &DriveRow::friction);
@@ -150,12 +153,16 @@ void StepSolver::solve(StepEquations& equations, double step) noexcept {
         }
         solve_as_guessed(equations, step);
     }
+    find_travel(equations);
+}
 
+void StepSolver::find_travel(const StepEquations& equations) noexcept {
     for (std::size_t a = 0; a < axles_.size(); ++a) {
         const AxleEquations& axle = equations.axles[a];
         const Vec2 spins{changes_.spins[2 * a], changes_.spins[2 * a + 1]};
         for (std::size_t k = 0; k < 2; ++k) {
-            changes_.travel[a][k] = axle.travel_impulse[k] - dot(axle.travel_body[k], changes_.body) -
+            changes_.travel[a][k] = axle.travel_impulse[k] -
+                                    dot(axle.travel_body[k], changes_.bodies[axles_[a].body]) -
                                     dot(axle.travel_spin[k], spins);
         }
     }
@@ -181,8 +188,10 @@ void StepSolver::solve_without_stuck_rows(const StepEquations& equations, double
     }
     changes_.shafts = shaft_response(equations, shaft_impulse);
 
-    Mat6 matrix = equations.body;
-    Vec6 body = equations.body_impulse;
+    for (std::size_t b = 0; b < bodies_.size(); ++b) {
+        bodies_[b].factor = equations.bodies[b].matrix;
+        changes_.bodies[b] = equations.bodies[b].impulse;
+    }
     for (std::size_t a = 0; a < axles_.size(); ++a) {
         const AxleEquations& axle = equations.axles[a];
         AxleWork& work = axles_[a];
@@ -197,35 +206,76 @@ void StepSolver::solve_without_stuck_rows(const StepEquations& equations, double
         work.spin_body = work.spin_inverse * axle.spin_body;
         for (std::size_t i = 0; i < 2; ++i) {
             spins[2 * a + i] = stopping[i] + dot(work.spin_inverse[i], impulse);
-            add_outer(matrix, -1, axle.spin_body[i], work.spin_body[i]);
-            add_scaled(body, -spins[2 * a + i], axle.spin_body[i]);
+            add_outer(bodies_[work.body].factor, -1, axle.spin_body[i], work.spin_body[i]);
+            add_scaled(changes_.bodies[work.body], -spins[2 * a + i], axle.spin_body[i]);
         }
     }
-    factor_ldlt(matrix.data(), six);
-    solve_ldlt(matrix.data(), body.data(), six);
-    body_factor_ = matrix;
-    changes_.body = body;
+    factor_bodies(equations);
+    solve_bodies(equations, changes_.bodies);
     for (std::size_t w = 0; w < spins.size(); ++w) {
-        spins[w] -= dot(axles_[w / 2].spin_body[w % 2], body);
+        spins[w] -= spin_lost(w, changes_.bodies);
     }
 }
 
-void StepSolver::find_response(const StepEquations& equations, RowResponse& response) const noexcept {
+void StepSolver::factor_bodies(const StepEquations& equations) noexcept {
+    for (std::size_t b = bodies_.size(); b-- > 0;) {
+        const BodyEquations& body = equations.bodies[b];
+        BodyWork& work = bodies_[b];
+        factor_ldlt(work.factor.data(), six);
+        for (std::size_t i = 0; i < 6 && body.joined; ++i) {
+            work.by_leader[i] = body.by_leader[i];
+            solve_ldlt(work.factor.data(), work.by_leader[i].data(), six);
+            for (std::size_t j = 0; j <= i; ++j) {
+                bodies_[body.leader].factor[6 * i + j] -= dot(body.by_leader[j], work.by_leader[i]);
+            }
+        }
+    }
+}
+
+/// Turns an impulse on each body into its change of speed.
+void StepSolver::solve_bodies(const StepEquations& equations, std::vector<Vec6>& bodies) const noexcept {
+    for (std::size_t b = bodies.size() - 1; b > 0; --b) {
+        for (std::size_t i = 0; i < 6 && equations.bodies[b].joined; ++i) {
+            bodies[equations.bodies[b].leader][i] -= dot(bodies_[b].by_leader[i], bodies[b]);
+        }
+    }
+    for (std::size_t b = 0; b < bodies.size(); ++b) {
+        Vec6 body = bodies[b];
+        solve_ldlt(bodies_[b].factor.data(), body.data(), six);
+        for (std::size_t i = 0; i < 6 && equations.bodies[b].joined; ++i) {
+            add_scaled(body, -bodies[equations.bodies[b].leader][i], bodies_[b].by_leader[i]);
+        }
+        bodies[b] = body;
+    }
+}
+
+void StepSolver::find_response(const StepEquations& equations, Response& response) const noexcept {
     const DriveRow& row = equations.rows[response.row];
     response.shafts = shaft_response(equations, row.shafts);
     if (row.wheels.empty()) {
         return;
     }
-    Vec6 body{};
+    std::ranges::fill(response.bodies, Vec6{});
     for (std::size_t w = 0; w < row.wheels.size(); ++w) {
-        add_scaled(body, -row.wheels[w], axles_[w / 2].spin_body[w % 2]);
+        add_scaled(response.bodies[axles_[w / 2].body], -row.wheels[w], axles_[w / 2].spin_body[w % 2]);
     }
-    solve_ldlt(body_factor_.data(), body.data(), six);
-    response.body = body;
+    solve_bodies(equations, response.bodies);
     for (std::size_t w = 0; w < row.wheels.size(); ++w) {
-        const AxleWork& work = axles_[w / 2];
         const Vec2 weights{row.wheels[w - w % 2], row.wheels[w - w % 2 + 1]};
-        response.spins[w] = dot(work.spin_inverse[w % 2], weights) - dot(work.spin_body[w % 2], body);
+        response.spins[w] = dot(axles_[w / 2].spin_inverse[w % 2], weights) - spin_lost(w, response.bodies);
+    }
+}
+
+/// Solves for the stuck rows' impulses, from the speeds that they must make up, and adds what those do.
+template <typename Changes>
+void StepSolver::add_row_responses(const StepEquations& equations, Changes& changes) noexcept {
+    solve_ldlt(row_matrix_.data(), row_impulses_.data(), stuck_rows_);
+    for (std::size_t i = 0; i < stuck_rows_; ++i) {
+        const Response& response = responses_[i];
+        add_scaled(changes.shafts, row_impulses_[i], response.shafts);
+        if (!equations.rows[response.row].wheels.empty()) {
+            add_motion(changes, row_impulses_[i], response);
+        }
     }
 }
 
@@ -237,10 +287,11 @@ void StepSolver::hold_stuck_rows(StepEquations& equations, double step) noexcept
             find_response(equations, responses_[count++]);
         }
     }
+    stuck_rows_ = count;
     for (std::size_t i = 0; i < count; ++i) {
         const DriveRow& row = equations.rows[responses_[i].row];
         for (std::size_t j = 0; j <= i; ++j) {
-            const RowResponse& response = responses_[j];
+            const Response& response = responses_[j];
             row_matrix_[i * count + j] = equations.rows[response.row].wheels.empty()
                                              ? dot(row.shafts, response.shafts)
                                              : row_speed(row, response.shafts, response.spins);
@@ -252,19 +303,44 @@ void StepSolver::hold_stuck_rows(StepEquations& equations, double step) noexcept
                            row_speed(row, changes_.shafts, changes_.spins);
     }
     factor_ldlt(row_matrix_.data(), count);
-    solve_ldlt(row_matrix_.data(), row_impulses_.data(), count);
+    add_row_responses(equations, changes_);
     for (std::size_t i = 0; i < count; ++i) {
-        const RowResponse& response = responses_[i];
-        DriveRow& row = equations.rows[response.row];
-        row.friction.torque = row_impulses_[i] / step;
-        add_scaled(changes_.shafts, row_impulses_[i], response.shafts);
-        if (!row.wheels.empty()) {
-            add_scaled(changes_.body, row_impulses_[i], response.body);
-            for (std::size_t w = 0; w < response.spins.size(); ++w) {
-                changes_.spins[w] += row_impulses_[i] * response.spins[w];
-            }
+        equations.rows[responses_[i].row].friction.torque = row_impulses_[i] / step;
+    }
+}
+
+void StepSolver::probe(const StepEquations& equations, std::size_t body, const Vec6& impulse) noexcept {
+    std::ranges::fill(probe_.bodies, Vec6{});
+    probe_.bodies[body] = impulse;
+    probe_.shafts = {};
+    solve_bodies(equations, probe_.bodies);
+    for (std::size_t w = 0; w < probe_.spins.size(); ++w) {
+        probe_.spins[w] = -spin_lost(w, probe_.bodies);
+    }
+    for (std::size_t i = 0; i < stuck_rows_; ++i) {
+        row_impulses_[i] = -row_speed(equations.rows[responses_[i].row], {}, probe_.spins);
+    }
+    add_row_responses(equations, probe_);
+}
+
+Mat6 StepSolver::mobility(const StepEquations& equations, std::size_t to, std::size_t from) noexcept {
+    Mat6 mobility{};
+    for (std::size_t j = 0; j < 6; ++j) {
+        Vec6 impulse{};
+        impulse[j] = 1;
+        probe(equations, from, impulse);
+        for (std::size_t i = 0; i < 6; ++i) {
+            mobility[6 * i + j] = probe_.bodies[to][i];
         }
     }
+    return mobility;
+}
+
+void StepSolver::push(const StepEquations& equations, std::size_t body, const Vec6& impulse) noexcept {
+    probe(equations, body, impulse);
+    add_motion(changes_, 1, probe_);
+    add_scaled(changes_.shafts, 1, probe_.shafts);
+    find_travel(equations);
 }
 
 void StepSolver::find_holding_torques(StepEquations& equations, double step) const noexcept {
@@ -276,9 +352,10 @@ void StepSolver::find_holding_torques(StepEquations& equations, double step) con
         const AxleEquations& axle = equations.axles[w / 2];
         const std::size_t side = w % 2;
         const Vec2 spins{changes_.spins[w - side], changes_.spins[w - side + 1]};
-        friction.torque = (dot(axle.spin_spin[side], spins) + dot(axle.spin_body[side], changes_.body) -
-                           axle.spin_impulse[side]) /
-                          step;
+        friction.torque =
+            (dot(axle.spin_spin[side], spins) +
+             dot(axle.spin_body[side], changes_.bodies[axles_[w / 2].body]) - axle.spin_impulse[side]) /
+            step;
         for (const DriveRow& row : equations.rows) {
             friction.torque -= row.wheels.empty() ? 0 : row.friction.torque * row.wheels[w];
         }

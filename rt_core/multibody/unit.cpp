@@ -29,36 +29,56 @@ Mat6 spatial_inertia(double mass, const Vec3& first_moment, const Mat3& inertia)
 
 } // namespace
 
-VehicleUnit::VehicleUnit(const UnitSettings& settings)
-    : sprung_(laden_body(settings)), whole_{sprung_.mass, {}, sprung_.inertia},
-      drag_area_(settings.drag_area) {
-    const std::vector<Vec2> preloads = static_spring_forces(settings.body, settings.axles);
-    const std::vector<double> loads = static_wheel_loads(settings.body, settings.axles);
+VehicleUnit::VehicleUnit(const UnitSettings& settings, const std::vector<Vec2>& preloads)
+    : origin_(laden_body(settings).centre), body_(settings.body), drag_area_(settings.drag_area) {
+    const std::vector<double> loads = wheel_loads(settings.axles, preloads);
     for (std::size_t a = 0; a < settings.axles.size(); ++a) {
         const TyreSettings& tyre = settings.tyres[a];
         const double hub_height = tyre.radius - loads[a] / tyre.stiffness.z;
-        const Axle& axle =
-            axles_.emplace_back(settings.axles[a], Vec3{settings.axles[a].x, 0, hub_height} - sprung_.centre,
-                                hub_height, preloads[a]);
+        const Axle& axle = axles_.emplace_back(
+            settings.axles[a], Vec3{settings.axles[a].x, 0, hub_height} - origin_, hub_height, preloads[a]);
         spin_inertia_.push_back(tyre.inertia);
         for (std::size_t side = 0; side < 2; ++side) {
-            whole_ = joined(whole_, {axle.corner_mass(), axle.corner({}, side, {}).mass_point, {}});
+            movers_ = joined(movers_, {axle.corner_mass(), axle.corner({}, side, {}).mass_point, {}});
         }
     }
-    inverse_inertia_ = inverse(whole_.inertia);
+    for (const TankSettings& tank : settings.tanks) {
+        if (can_slosh(tank)) {
+            movers_ = joined(movers_, tanks_.emplace_back(tank, origin_).at_rest());
+        } else {
+            body_ = joined(body_, liquid_at_rest(tank));
+        }
+    }
+    body_.centre -= origin_;
+    initial_ = {.rotation = to_matrix({}),
+                .axles = std::vector<AxleState>(axles_.size()),
+                .spins = std::vector<double>(wheel_count()),
+                .corners = std::vector<Corner>(wheel_count())};
+    for (const Tank& tank : tanks_) {
+        initial_.liquids.push_back(tank.level({0, 0, -1}));
+    }
+    MassProperties payload;
+    for (const MassProperties& part : settings.payloads) {
+        payload = joined(payload, part);
+    }
+    set_payload(initial_, payload);
 }
 
-UnitState VehicleUnit::initial_state() const {
-    return {.rotation = to_matrix({}),
-            .axles = std::vector<AxleState>(axles_.size()),
-            .spins = std::vector<double>(wheel_count()),
-            .corners = std::vector<Corner>(wheel_count())};
+void VehicleUnit::set_payload(UnitState& state, const MassProperties& payload) const noexcept {
+    state.sprung = joined(body_, {payload.mass, payload.centre - origin_, payload.inertia});
+    state.whole = joined(state.sprung, movers_);
+    state.inverse_inertia = inverse(state.whole.inertia);
 }
 
-VehicleUnit::Momentum VehicleUnit::momentum(const UnitState& state, const Vec3& velocity) const noexcept {
+Momentum VehicleUnit::momentum(const UnitState& state, const Vec3& velocity) const noexcept {
     const Vec3& turning = state.angular_velocity;
-    Momentum sum{sprung_.mass * velocity, sprung_.inertia * turning, {}};
+    const MassProperties& sprung = state.sprung;
+    Momentum sum{sprung.mass * (velocity + cross(turning, sprung.centre)), {}, sprung.mass * sprung.centre};
+    sum.angular = sprung.inertia * turning + cross(sprung.centre, sum.linear);
     sum.energy = (dot(sum.linear, velocity) + dot(sum.angular, turning)) / 2;
+    for (std::size_t t = 0; t < tanks_.size(); ++t) {
+        tanks_[t].add_momentum(state.liquids[t], velocity, turning, sum);
+    }
     for (std::size_t w = 0; w < wheel_count(); ++w) {
         const Corner& corner = state.corners[w];
         const double mass = axles_[w / 2].corner_mass();
@@ -71,7 +91,7 @@ VehicleUnit::Momentum VehicleUnit::momentum(const UnitState& state, const Vec3& 
         sum.angular += cross(corner.mass_point, linear) + (spin_inertia_[w / 2] * spin) * corner.spin_axis;
         sum.centre += mass * corner.mass_point;
     }
-    sum.centre = (1 / whole_.mass) * sum.centre;
+    sum.centre = (1 / state.whole.mass) * sum.centre;
     return sum;
 }
 
@@ -111,10 +131,10 @@ Mat3 VehicleUnit::add_unsprung(const UnitState& state, std::size_t wheel, const 
     return point_inertia(mass, corner.mass_point) + outer(spin_inertia, corner.spin_axis);
 }
 
-void VehicleUnit::begin(const UnitState& state, const Vec3& gravity, double air_density, TimeStep step,
-                        StepEquations& equations) const noexcept {
+void VehicleUnit::begin(UnitState& state, const Vec3& gravity, double air_density, TimeStep step,
+                        const UnitEquations& equations) const noexcept {
     const Vec3 body_gravity = transposed_times(state.rotation, gravity);
-    Mat3 inertia = sprung_.inertia;
+    Mat3 inertia = state.sprung.inertia + point_inertia(state.sprung.mass, state.sprung.centre);
     for (std::size_t a = 0; a < axles_.size(); ++a) {
         AxleEquations axle;
         inertia = inertia + add_unsprung(state, 2 * a, body_gravity, step.length, axle);
@@ -122,18 +142,24 @@ void VehicleUnit::begin(const UnitState& state, const Vec3& gravity, double air_
         axles_[a].add_forces(state.axles[a], step, axle);
         equations.axles[a] = axle;
     }
+    for (std::size_t t = 0; t < tanks_.size(); ++t) {
+        inertia = inertia + tanks_[t].inertia(state.liquids[t]);
+    }
     std::ranges::copy(state.spins, equations.spins.begin());
 
     const Vec3 velocity = transposed_times(state.rotation, state.velocity);
     const Momentum now = momentum(state, velocity);
-    const Vec3 force = whole_.mass * body_gravity - (drag(air_density) * norm(velocity)) * velocity;
+    const Vec3 force = state.whole.mass * body_gravity - (drag(air_density) * norm(velocity)) * velocity;
     const Vec3 linear = transposed_times(state.rotation, state.momentum) + step.length * force;
     const Vec3 angular = transposed_times(state.rotation, state.angular_momentum) + cross(now.centre, linear);
-    equations.body = spatial_inertia(whole_.mass, whole_.mass * now.centre, inertia);
+    equations.body = spatial_inertia(state.whole.mass, state.whole.mass * now.centre, inertia);
     equations.body_impulse = stacked(linear - now.linear, angular - now.angular);
+    for (std::size_t t = 0; t < tanks_.size(); ++t) {
+        tanks_[t].eliminate(state.liquids[t], body_gravity, state.angular_velocity, step, equations);
+    }
 }
 
-void VehicleUnit::advance(UnitState& state, const SpeedChanges& changes, TimeStep step) const noexcept {
+void VehicleUnit::advance(UnitState& state, const UnitChanges& changes, TimeStep step) const noexcept {
     const double h = step.length;
     for (std::size_t a = 0; a < axles_.size(); ++a) {
         AxleState& axle = state.axles[a];
@@ -143,6 +169,9 @@ void VehicleUnit::advance(UnitState& state, const SpeedChanges& changes, TimeSte
     }
     for (std::size_t w = 0; w < wheel_count(); ++w) {
         state.spins[w] += changes.spins[w];
+    }
+    for (std::size_t t = 0; t < tanks_.size(); ++t) {
+        tanks_[t].advance(state.liquids[t], changes.body, step);
     }
     const Vec3 gain = state.rotation * linear_part(changes.body);
     const Vec3 turning = state.angular_velocity + step.theta * angular_part(changes.body);
@@ -155,7 +184,7 @@ void VehicleUnit::advance(UnitState& state, const SpeedChanges& changes, TimeSte
 
     // Precession reaches the speeds a step late. Foreseeing it here turns the body at the mid-step rate.
     const Vec3 spin_momentum = transposed_times(state.rotation, state.angular_momentum);
-    state.precession = h * (inverse_inertia_ * cross(spin_momentum, state.angular_velocity));
+    state.precession = h * (state.inverse_inertia * cross(spin_momentum, state.angular_velocity));
     state.orientation = turned(state.orientation, h * (turning + (1.5 - step.theta) * state.precession));
     state.rotation = to_matrix(state.orientation);
 }

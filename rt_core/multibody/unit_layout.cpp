@@ -9,6 +9,27 @@ double spring_offset(const AxleSettings& axle) {
     return (axle.solid ? axle.spring_track : axle.track) / 2;
 }
 
+/// One spring's rate, and (1, x, y) of the point whose sag compresses it.
+struct Support {
+    double rate = 0;
+    Vec3 place;
+};
+
+/// The springs of a tandem's side bear equal forces, so each acts as their mean: in series, at their middle.
+Support support(const std::vector<AxleSettings>& axles, const AxleSettings& axle, double side) {
+    double count = 0;
+    double compliance = 0;
+    Vec3 sum;
+    for (const AxleSettings& other : axles) {
+        if (&other == &axle || (axle.tandem != 0 && other.tandem == axle.tandem)) {
+            ++count;
+            compliance += 1 / other.spring_rate;
+            sum += {1, other.x, side * spring_offset(other)};
+        }
+    }
+    return {count / compliance, (1 / count) * sum};
+}
+
 } // namespace
 
 MassProperties laden_body(const UnitSettings& unit) {
@@ -16,35 +37,44 @@ MassProperties laden_body(const UnitSettings& unit) {
     for (const MassProperties& payload : unit.payloads) {
         laden = joined(laden, payload);
     }
+    for (const TankSettings& tank : unit.tanks) {
+        laden = joined(laden, liquid_at_rest(tank));
+    }
     return laden;
 }
 
-// A rigid body compresses each spring by a + b x + c y. Force and both moments settle a, b and c.
-std::vector<Vec2> static_spring_forces(const MassProperties& sprung, const std::vector<AxleSettings>& axles) {
-    const auto place = [&](const AxleSettings& axle, double side) {
-        return Vec3{1, axle.x - sprung.centre.x, side * spring_offset(axle) - sprung.centre.y};
-    };
+Mat3 support_stiffness(const std::vector<AxleSettings>& axles) {
     Mat3 stiffness;
     for (const AxleSettings& axle : axles) {
-        stiffness =
-            stiffness + outer(axle.spring_rate, place(axle, 1)) + outer(axle.spring_rate, place(axle, -1));
+        for (const double side : {1, -1}) {
+            const auto [rate, place] = support(axles, axle, side);
+            stiffness = stiffness + outer(rate, place);
+        }
     }
-    const Vec3 sag = inverse(stiffness) * Vec3{sprung.mass * standard_gravity, 0, 0};
+    return stiffness;
+}
+
+std::vector<Vec2> spring_forces(const std::vector<AxleSettings>& axles, const Vec3& sag) {
     std::vector<Vec2> forces;
-    forces.reserve(axles.size());
     for (const AxleSettings& axle : axles) {
-        forces.push_back(
-            {axle.spring_rate * dot(sag, place(axle, 1)), axle.spring_rate * dot(sag, place(axle, -1))});
+        const Support left = support(axles, axle, 1);
+        const Support right = support(axles, axle, -1);
+        forces.push_back({left.rate * dot(sag, left.place), right.rate * dot(sag, right.place)});
     }
     return forces;
 }
 
-std::vector<double> static_wheel_loads(const MassProperties& sprung, const std::vector<AxleSettings>& axles) {
-    std::vector<double> loads;
-    for (const Vec2& springs : static_spring_forces(sprung, axles)) {
-        loads.push_back((springs[0] + springs[1] + axles[loads.size()].unsprung_mass * standard_gravity) / 2);
+std::vector<double> wheel_loads(const std::vector<AxleSettings>& axles, const std::vector<Vec2>& springs) {
+    std::vector<double> loads(axles.size());
+    for (std::size_t a = 0; a < axles.size(); ++a) {
+        loads[a] = (springs[a][0] + springs[a][1] + axles[a].unsprung_mass * standard_gravity) / 2;
     }
     return loads;
+}
+
+std::vector<Vec2> static_spring_forces(const MassProperties& sprung, const std::vector<AxleSettings>& axles) {
+    const Vec3 weight = sprung.mass * standard_gravity * Vec3{1, sprung.centre.x, sprung.centre.y};
+    return spring_forces(axles, inverse(support_stiffness(axles)) * weight);
 }
 
 double turning_line(const std::vector<AxleSettings>& axles) {

@@ -21,7 +21,7 @@ constexpr double standing_pedal = 0.3;
 Footwork::Footwork(const Simulation& simulation)
     : model_(&simulation.model()), foot_(simulation), forward_speed_(simulation.table().id("body.vx")),
       speed_(simulation.table().id("body.speed")) {
-    for (std::size_t w = 0; w < model_->vehicle.calibration().wheels.size(); ++w) {
+    for (std::size_t w = 0; w < model_->vehicle.chain().wheel_count(); ++w) {
         wheels_.push_back({simulation.table().id(wheel_prefix(w) + "drive_ratio"),
                            simulation.table().id(wheel_prefix(w) + "brake_ratio")});
     }

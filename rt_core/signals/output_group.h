@@ -49,6 +49,12 @@ inline std::string wheel_name(std::size_t wheel) {
     return std::to_string(wheel / 2 + 1) + (wheel % 2 == 0 ? "L" : "R");
 }
 
+/// The wheels of one unit or one brake system, for naming its signals.
+struct WheelGroup {
+    std::string prefix;    ///< of the signals that are not a wheel's
+    std::size_t first = 0; ///< the number of its first wheel in the whole chain
+};
+
 inline std::string wheel_prefix(std::size_t wheel) {
     return "wheel." + wheel_name(wheel) + ".";
 }

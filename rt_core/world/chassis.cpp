@@ -1,12 +1,14 @@
 #include "rt_core/world/chassis.h"
 
 #include "rt_core/math/scalar.h"
-#include "rt_core/terrain/soil/soil_field.h"
 
 namespace driveloop {
 
-Chassis::Chassis(const UnitSettings& unit, const SteeringSettings& steering, SignalTable& table)
-    : unit_(unit), steering_(steering), tyres_(unit.tyres.begin(), unit.tyres.end()) {
+Chassis::Chassis(const UnitSettings& unit, const std::vector<Vec2>& preloads,
+                 const SteeringSettings& steering, const WheelGroup& wheels, SignalTable& table)
+    : unit_(unit, preloads), first_wheel_(wheels.first), cargo_(unit, wheels.prefix, table),
+      sharing_(unit.axles, wheels.first / 2, table), steering_(steering),
+      tyres_(unit.tyres.begin(), unit.tyres.end()) {
     const double line = turning_line(unit.axles);
     const auto first_steered = std::ranges::find_if(unit.axles, &AxleSettings::steered);
     for (const AxleSettings& axle : unit.axles) {
@@ -16,13 +18,14 @@ Chassis::Chassis(const UnitSettings& unit, const SteeringSettings& steering, Sig
                              : SteeringArm());
         }
     }
-    declare_outputs(table);
+    declare_signals(wheels.prefix, table);
 }
 
 ChassisState Chassis::initial_state() const {
     const std::size_t wheels = unit_.wheel_count();
-    return {unit_.initial_state(), std::vector<WheelContact>(wheels), std::vector<WheelSteer>(wheels),
-            std::vector<double>(wheels)};
+    return {unit_.initial_state(),       std::vector<WheelContact>(wheels), std::vector<WheelSteer>(wheels),
+            std::vector<double>(wheels), std::vector<double>(wheels),       std::vector<double>(wheels / 2),
+            cargo_.initial_state()};
 }
 
 void Chassis::steer(ChassisState& state, double rim_angle, double rim_rate) const noexcept {
@@ -30,11 +33,31 @@ void Chassis::steer(ChassisState& state, double rim_angle, double rim_rate) cons
     state.rim_rate = rim_rate;
     const math::SinCos mean = math::sin_cos(rim_angle / steering_.ratio);
     for (std::size_t w = 0; w < arms_.size(); ++w) {
-        const WheelSteer steer = arms_[w].steer(mean);
-        state.steer[w] = steer;
+        WheelSteer& steer = state.steer[w] = arms_[w].steer(mean);
         state.steer_angles[w] = steer.gain == 0 ? 0 : math::atan2(steer.angle.sin, steer.angle.cos);
+        if (state.steer_offsets[w] != 0) {
+            state.steer_angles[w] += state.steer_offsets[w];
+            steer.angle = math::sin_cos(state.steer_angles[w]);
+        }
         state.unit.corners[w] = unit_.axles()[w / 2].corner(state.unit.axles[w / 2], w % 2, steer.angle);
     }
+}
+
+double Chassis::take_inputs(ChassisState& state, std::span<const double> signals,
+                            double time) const noexcept {
+    for (std::size_t w = 0; w < steer_offsets_.size(); ++w) {
+        state.steer_offsets[w] = signals[steer_offsets_[w]];
+    }
+    sharing_.work_lifts(state.lifts, signals, time);
+    const std::optional<MassProperties> payload = cargo_.update(state.payloads, signals);
+    if (!payload) {
+        return 0;
+    }
+    // A load comes and goes at the speed of the deck under it.
+    const double before = state.unit.kinetic_energy;
+    unit_.set_payload(state.unit, *payload);
+    unit_.reset_momentum(state.unit);
+    return state.unit.kinetic_energy - before;
 }
 
 double Chassis::rolling_torque(const ChassisState& state, std::size_t wheel) const noexcept {
@@ -50,7 +73,8 @@ double Chassis::greatest_torque(const ChassisState& state, std::size_t wheel) co
 }
 
 void Chassis::add_forces(ChassisState& state, const Environment& environment, TimeStep step,
-                         StepEquations& equations) const noexcept {
+                         const UnitEquations& equations) const noexcept {
+    sharing_.share(unit_.axles(), state.lifts, state.unit.axles);
     unit_.begin(state.unit, environment.gravity, environment.air_density, step, equations);
     Vec3 rolling_moment;
     for (std::size_t w = 0; w < arms_.size(); ++w) {
@@ -61,12 +85,15 @@ void Chassis::add_forces(ChassisState& state, const Environment& environment, Ti
         Friction& friction = equations.wheel_friction[w];
         const double in_use = friction.capacity > 0 ? friction.torque / friction.capacity : 0;
         friction.capacity = rolling_torque(state, w);
+        unit_.axles()[w / 2].add_carrier_torques(
+            state.unit.axles[w / 2], w % 2, friction.torque - in_use * friction.capacity,
+            state.contacts[w].tyre().aligning_torque, step.length, equations.axles[w / 2]);
         rolling_moment += (in_use * friction.capacity) * state.unit.corners[w].spin_axis;
     }
     add_scaled(equations.body_impulse, step.length, stacked({}, rolling_moment));
 }
 
-void Chassis::advance(ChassisState& state, const SpeedChanges& changes, TimeStep step) const noexcept {
+void Chassis::advance(ChassisState& state, const UnitChanges& changes, TimeStep step) const noexcept {
     for (std::size_t w = 0; w < arms_.size(); ++w) {
         state.contacts[w].advance(tyres_[w / 2], w, changes, step.length);
     }
@@ -75,7 +102,6 @@ void Chassis::advance(ChassisState& state, const SpeedChanges& changes, TimeStep
 }
 
 void Chassis::lay_ruts(const ChassisState& state, const SoilField& soil, double speed) const noexcept {
-    soil.smooth_over();
     const std::vector<Corner>& corners = state.unit.corners;
     const double trailing = speed > 0 ? corners.back().hub.x : corners.front().hub.x;
     for (std::size_t w = 0; w < corners.size() && speed != 0; ++w) {
@@ -85,9 +111,8 @@ void Chassis::lay_ruts(const ChassisState& state, const SoilField& soil, double 
     }
 }
 
-BodyMotion Chassis::motion(const ChassisState& state, const Vec3& gravity) const noexcept {
-    const UnitState& unit = state.unit;
-    const Vec3& centre = unit_.whole().centre;
+BodyMotion Chassis::motion(const UnitState& unit, const Vec3& gravity) noexcept {
+    const Vec3& centre = unit.whole.centre;
     const Vec3 turning = unit.angular_velocity + unit.precession;
     const Vec3 swinging = cross(turning, centre);
     const Vec3 acceleration =

@@ -9,9 +9,12 @@ void Chassis::add_work(const ChassisState& state, const Environment& environment
     const Vec3 gained = step * (unit.rotation * unit.acceleration);
     const double speed = norm(unit.velocity - 0.5 * gained);
     energy.air += step * unit_.drag(environment.air_density) * speed * speed * speed;
-    energy.height -= step * dot(environment.gravity, unit.momentum - (0.5 * unit_.whole().mass) * gained);
+    energy.height -= step * dot(environment.gravity, unit.momentum - (0.5 * unit.whole.mass) * gained);
     for (std::size_t a = 0; a < unit.axles.size(); ++a) {
         energy.suspension += step * unit_.axles()[a].damper_power(unit.axles[a]);
+    }
+    for (const SloshState& liquid : unit.liquids) {
+        energy.liquid += liquid.work;
     }
     for (const WheelContact& contact : state.contacts) {
         const TyreState& tyre = contact.tyre();

@@ -21,7 +21,7 @@ public:
                  std::span<double> signals) const noexcept;
 
 private:
-    OutputGroup<14> outputs_;
+    OutputGroup<17> outputs_;
 };
 
 } // namespace driveloop

@@ -24,11 +24,11 @@ Environment surroundings(const Model& model, const State& state, const SoilField
 /// A frozen vehicle gives no more cues, and what was last given fades out.
 void give_cues(const Model& model, State& state) noexcept {
     const BodyMotion still{.specific_force = {0, 0, standard_gravity}};
-    const BodyMotion& motion = is_frozen(state) ? still : state.vehicle.motion;
+    const BodyMotion& motion = is_frozen(state) ? still : state.vehicle.chassis().motion;
     model.platform.update(state.platform, motion.specific_force, motion.angular_velocity,
                           SafetyLatch::engagement(state.safety));
     if (!is_frozen(state)) {
-        state.safety.road_torque = model.vehicle.chassis().rim_torque(state.vehicle.chassis);
+        state.safety.road_torque = model.vehicle.chassis().rim_torque(state.vehicle.chassis());
     }
     model.safety.pass_rim_torque(state.safety);
 }
@@ -89,7 +89,7 @@ void start(const Model& model, State& state) {
     state.vehicle = model.vehicle.start(model.start, model.driver.read(state.signals),
                                         surroundings(model, state, soil, {cos, sin, 0}), state.signals);
     if (Vehicle::is_finite(state.vehicle)) {
-        state.platform = model.platform.initial_state(state.vehicle.motion.specific_force);
+        state.platform = model.platform.initial_state(state.vehicle.chassis().motion.specific_force);
     } else {
         SafetyLatch::trip(state.safety, Fault::non_finite_state);
     }
@@ -104,13 +104,13 @@ void step(const Model& model, State& state) noexcept {
     if (!is_frozen(state)) {
         const SoilField soil{model.ground, model.soil, state.soil};
         const Environment environment =
-            surroundings(model, state, soil, state.vehicle.chassis.unit.rotation.x);
+            surroundings(model, state, soil, state.vehicle.chassis().unit.rotation.x);
         vehicle.take_inputs(state.vehicle, model.driver.read(state.signals));
         if (vehicle.control_is_due(state.vehicle)) {
             vehicle.read_sensors(state.vehicle);
             vehicle.run_controllers(state.vehicle, state.signals);
         }
-        vehicle.move_actuators(state.vehicle);
+        vehicle.move_actuators(state.vehicle, state.signals);
         vehicle.add_forces(state.vehicle, environment, state.signals);
         vehicle.solve(state.vehicle);
         vehicle.integrate(state.vehicle, environment);

@@ -4,12 +4,10 @@
 
 namespace driveloop {
 
-/// Equations sized for a chassis, with no driveline rows.
-StepEquations chassis_equations(std::size_t wheels);
-
-/// A chassis in balance on the ground at the start's place, rolling at its speed.
-/// If any wheel is `held` by a brake, the tyres already bear the pull of the slope.
-ChassisState settle(const Chassis& chassis, const StartSettings& start, double rim_angle,
-                    const std::vector<bool>& held, const Environment& environment);
+/// A chain in balance on the ground at the start's place, rolling at its speed. `signals` gives its loads and
+/// lifts. If any wheel is `held` by a brake, the tyres already bear the pull of the slope.
+ChainState settle(const Chain& chain, const StartSettings& start, double rim_angle,
+                  const std::vector<bool>& held, const Environment& environment,
+                  std::span<const double> signals);
 
 } // namespace driveloop

@@ -166,7 +166,7 @@ std::optional<ScenarioSettings> read_scenario(const Section& root, const WorldSe
         return std::nullopt;
     }
     const std::shared_ptr<const Model> model = sound ? compile(world) : nullptr;
-    Formulas formulas(model ? &model->table : nullptr, 2 * world.vehicle.unit.axles.size());
+    Formulas formulas(model ? &model->table : nullptr, 2 * axle_count(world.vehicle));
     ScenarioSettings scenario;
     read_parameters(root.section("parameter"), formulas, scenario.variables);
 

@@ -133,4 +133,23 @@ BrakeSettings read_brakes(const Section& vehicle, const std::vector<Section>& ax
     return settings;
 }
 
+TrailerBrakeSettings read_trailer_brakes(const Section& unit, const std::vector<Section>& axles,
+                                         double mass) {
+    const Section brakes = unit.section("brakes");
+    TrailerBrakeSettings trailer{.brakes = read_brakes(unit, axles),
+                                 .abs = read_abs(unit.section("abs")),
+                                 .roll_stability = read_roll_stability(unit.section("roll_stability")),
+                                 .line_reach = brakes.value_or("line_reach", 2, Quantity::length, positive)};
+    if (brakes.choice("control", {"line", "overrun"}, 0) == 1) {
+        const double weight = mass * standard_gravity;
+        const double threshold =
+            brakes.value_or("overrun_threshold", 0.03 * weight, Quantity::force, not_negative);
+        trailer.overrun = {threshold,
+                           brakes.value_or("overrun_force", threshold + 0.1 * weight, Quantity::force,
+                                           {.low = threshold, .excludes_low = true}),
+                           brakes.value_or("overrun_lag", 0.6, Quantity::time, lag_range)};
+    }
+    return trailer;
+}
+
 } // namespace driveloop

@@ -1,9 +1,49 @@
-#include "config/reader/vehicle/parts.h"
+#include "config/reader/vehicle/chain_parts.h"
 
 #include <fmt/format.h>
 
 namespace driveloop {
 namespace {
+
+/// `first` is the number in the chain of the unit's first axle, from 0.
+void check_order(const UnitSettings& unit, const std::vector<Section>& axles, std::size_t first) {
+    const double line = turning_line(unit.axles);
+    for (std::size_t a = 0; a < axles.size(); ++a) {
+        if (a > 0 && unit.axles[a].x >= unit.axles[a - 1].x) {
+            axles[a].refuse(
+                "x", fmt::format("axle {} is not behind axle {}", first + a + 1, first + a),
+                fmt::format("The x axis points forward, so give less than {:g} m.", unit.axles[a - 1].x));
+        } else if (unit.axles[a].steered && first > 0) {
+            axles[a].refuse("steered", "the steering wheel reaches only the first unit's axles",
+                            "Set steered = false.");
+        } else if (unit.axles[a].steered && std::abs(unit.axles[a].x - line) < 0.01) {
+            axles[a].refuse("steered",
+                            "this axle is on the line that the vehicle turns about, so it cannot steer",
+                            "Set steered = false.");
+        }
+    }
+}
+
+void read_load_sharing(const std::vector<Section>& sections, std::vector<AxleSettings>& axles) {
+    std::vector<std::string> tandems;
+    for (std::size_t a = 0; a < axles.size(); ++a) {
+        tandems.push_back(sections[a].text_or("tandem", ""));
+        axles[a].liftable = sections[a].flag_or("liftable", false);
+    }
+    for (std::size_t a = 0; a < axles.size(); ++a) {
+        if (tandems[a].empty()) {
+            continue;
+        }
+        axles[a].tandem =
+            static_cast<std::size_t>(std::ranges::find(tandems, tandems[a]) - tandems.begin()) + 1;
+        if (std::ranges::count(tandems, tandems[a]) < 2) {
+            sections[a].refuse("tandem", "no other axle of this unit is in the tandem " + tandems[a],
+                               "Give the same name to each axle that shares the load.");
+        }
+    }
+}
+
+} // namespace
 
 Mat3 read_inertia(const Section& body) {
     const Checkpoint checkpoint(body);
@@ -25,110 +65,22 @@ Mat3 read_inertia(const Section& body) {
     return tensor;
 }
 
-MassProperties read_payload(const Section& payload) {
-    MassProperties load{payload.value("mass", Quantity::mass, not_negative),
-                        read_vector(payload, "cg", Quantity::length),
-                        {}};
-    if (payload.has("inertia")) {
-        load.inertia = read_inertia(payload);
-    } else if (payload.has("size")) {
-        const auto [length, width, height] = read_vector(payload, "size", Quantity::length, not_negative);
-        for (const Vec3& edge : {Vec3{length, 0, 0}, Vec3{0, width, 0}, Vec3{0, 0, height}}) {
-            load.inertia = load.inertia + point_inertia(load.mass / 12, edge);
-        }
-    }
-    return load;
-}
-
-void check_order(const UnitSettings& unit, const std::vector<Section>& axles) {
-    const double line = turning_line(unit.axles);
-    for (std::size_t a = 0; a < axles.size(); ++a) {
-        if (a > 0 && unit.axles[a].x >= unit.axles[a - 1].x) {
-            axles[a].refuse(
-                "x", fmt::format("axle {} is not behind axle {}", a + 1, a),
-                fmt::format("The x axis points forward, so give less than {:g} m.", unit.axles[a - 1].x));
-        } else if (unit.axles[a].steered && std::abs(unit.axles[a].x - line) < 0.01) {
-            axles[a].refuse("steered",
-                            "this axle is on the line that the vehicle turns about, so it cannot steer",
-                            "Set steered = false.");
-        }
-    }
-}
-
-void check_stance(const Section& vehicle, const UnitSettings& unit, const std::vector<Section>& axles) {
-    const Vec3 centre = laden_body(unit).centre;
-    const double track = std::ranges::max(unit.axles, {}, &AxleSettings::track).track;
-    if (2 * std::max(std::abs(centre.y), std::abs(unit.body.centre.y)) >= track || centre.z <= 0 ||
-        centre.z > 4 * track) {
-        vehicle.section("body").refuse(
-            "cg",
-            fmt::format("the vehicle could not stand: with its payloads, its centre of gravity is {:.3g} m "
-                        "left of centre and {:.3g} m high, on a track of {:.3g} m",
-                        centre.y, centre.z, track),
-            "Give each cg as [forward, left, up] from the ground, and check its units.");
-        return;
-    }
-    const std::vector<Vec2> forces = static_spring_forces(unit.body, unit.axles);
-    for (std::size_t a = 0; a < axles.size(); ++a) {
-        const double force = (forces[a][0] + forces[a][1]) / 2;
-        if (force > 5 * unit.axles[a].spring_rate) {
-            axles[a].refuse(
-                "spring_rate",
-                fmt::format("a spring this soft would be {:.3g} m shorter under the body's weight",
-                            force / unit.axles[a].spring_rate),
-                fmt::format("Check its unit; about {:.0f} N/mm would be usual here.", force / 150));
-        }
-    }
-}
-
-void check_balance(const Section& vehicle, const UnitSettings& unit, const std::vector<Section>& axles) {
-    for (const bool laden : {false, true}) {
-        const std::vector<double> loads =
-            static_wheel_loads(laden ? laden_body(unit) : unit.body, unit.axles);
-        for (std::size_t a = 0; a < axles.size(); ++a) {
-            if (loads[a] <= 0) {
-                (laden ? vehicle : vehicle.section("body"))
-                    .refuse(
-                        laden ? "payload" : "cg",
-                        fmt::format("the vehicle would tip: axle {} carries no weight", a + 1),
-                        fmt::format("Put the centre of gravity between the axles, from x = {:g} to {:g} m.",
-                                    unit.axles.back().x, unit.axles.front().x));
-                return;
-            }
-            if (loads[a] > unit.tyres[a].stiffness.z * unit.tyres[a].radius / 2) {
-                axles[a].refuse("tyre",
-                                fmt::format("a load of {:.0f} N would flatten this axle's tyres", loads[a]),
-                                "Check the masses, and the tyre's vertical_stiffness and radius.");
-                return;
-            }
-        }
-    }
-}
-
-} // namespace
-
-UnitSettings read_unit(const Section& vehicle, const std::vector<Section>& axles) {
-    const Checkpoint checkpoint(vehicle);
-    const Section body = vehicle.section("body");
+UnitSettings read_unit(const Section& section, const std::vector<Section>& axles, std::size_t first_axle,
+                       std::span<const TyreSettings> tyres) {
+    const Checkpoint checkpoint(section);
+    const Section body = section.section("body");
     UnitSettings unit{.body = {body.value("mass", Quantity::mass, positive),
                                read_vector(body, "cg", Quantity::length), read_inertia(body)},
-                      .drag_area = body.value_or("drag_area", 0, Quantity::area, not_negative)};
-    const Section payloads = vehicle.section("payload");
-    for (const std::string& name : payloads.keys()) {
-        unit.payloads.push_back(read_payload(payloads.section(name)));
-    }
+                      .payloads = read_payloads(section),
+                      .tanks = read_tanks(section),
+                      .drag_area = body.value_or("drag_area", 0, Quantity::area, not_negative),
+                      .tyres = {tyres.begin(), tyres.end()}};
     for (const Section& axle : axles) {
         unit.axles.push_back(read_axle(axle));
     }
-    unit.tyres = read_axle_tyres(vehicle, axles);
-    if (checkpoint.clean() && axles.size() >= 2) {
-        check_order(unit, axles);
-    }
-    if (checkpoint.clean() && axles.size() >= 2) {
-        check_balance(vehicle, unit, axles);
-    }
-    if (checkpoint.clean() && axles.size() >= 2) {
-        check_stance(vehicle, unit, axles);
+    read_load_sharing(axles, unit.axles);
+    if (checkpoint.clean() && !axles.empty()) {
+        check_order(unit, axles, first_axle);
     }
     return unit;
 }

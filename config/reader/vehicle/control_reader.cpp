@@ -9,11 +9,8 @@ bool is_enabled(const Section& assist) {
 }
 
 AssistSettings read_assists(const Section& vehicle) {
-    AssistSettings assists;
-    const Section abs = vehicle.section("abs");
-    assists.abs = {
-        is_enabled(abs), abs.flag_or("select_low", assists.abs.select_low),
-        abs.value_or("yaw_build_up_time", assists.abs.yaw_build_up_time, Quantity::time, {0, 100})};
+    AssistSettings assists{.abs = read_abs(vehicle.section("abs")),
+                           .roll_stability = read_roll_stability(vehicle.section("roll_stability"))};
     const Section esp = vehicle.section("esp");
     assists.esp = {
         is_enabled(esp),
@@ -23,9 +20,6 @@ AssistSettings read_assists(const Section& vehicle) {
     assists.traction = {
         is_enabled(traction), traction.value_or("slip", assists.traction.slip, Quantity::number, fraction),
         traction.value_or("brake_below", assists.traction.brake_below, Quantity::speed, not_negative)};
-    const Section roll = vehicle.section("roll_stability");
-    assists.roll_stability = {is_enabled(roll), roll.value_or("threshold", assists.roll_stability.threshold,
-                                                              Quantity::number, {0.05, 1})};
     const Section hill = vehicle.section("hill_hold");
     assists.hill_hold = {
         is_enabled(hill), hill.value_or("time", assists.hill_hold.time, Quantity::time, {0, 600}),
@@ -59,6 +53,17 @@ std::vector<PedalLink> read_pedals(const Section& pedals) {
 }
 
 } // namespace
+
+AbsSettings read_abs(const Section& abs) {
+    const AbsSettings usual;
+    return {is_enabled(abs), abs.flag_or("select_low", usual.select_low),
+            abs.value_or("yaw_build_up_time", usual.yaw_build_up_time, Quantity::time, {0, 100})};
+}
+
+RollStabilitySettings read_roll_stability(const Section& roll) {
+    return {is_enabled(roll),
+            roll.value_or("threshold", RollStabilitySettings().threshold, Quantity::number, {0.05, 1})};
+}
 
 ControllerSettings read_control(const Section& vehicle, const DrivelineSettings& driveline,
                                 bool driveline_is_sound) {

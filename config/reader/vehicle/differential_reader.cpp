@@ -111,17 +111,12 @@ FinalDriveSettings read_final_drive(const Section& vehicle, std::size_t axles) {
     FinalDriveSettings drive;
     const Checkpoint checkpoint(vehicle);
     const Section all = vehicle.section("differential");
-    const std::vector<std::string> names = all.keys();
+    const std::vector<std::string> names = signal_names(all, "differential");
     if (names.empty()) {
         vehicle.refuse("differential", "no axle is driven",
                        "Add a table such as [differential.rear] with axle = 2 and its ratio.");
     }
     for (const std::string& name : names) {
-        if (!std::ranges::all_of(
-                name, [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_'; })) {
-            all.refuse(name, "a differential's name becomes part of its signals' names",
-                       "Use only small letters, digits and _ in it.");
-        }
         drive.differentials.push_back(read_differential(all.section(name), name, names, axles));
     }
     if (checkpoint.clean() && axles > 0) {

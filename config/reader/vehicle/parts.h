@@ -33,9 +33,16 @@ HeatSettings read_heat(const Section& section, const std::string& prefix, HeatSe
 std::optional<Columns> read_vecto_key(const Section& section, std::string_view key, VectoKind kind);
 /// The tables [axle.1], [axle.2], … in order.
 std::vector<Section> axle_sections(const Section& vehicle);
+/// The vehicle's top table, then each [unit.NAME].
+std::vector<Section> unit_sections(const Section& vehicle);
+/// The keys of a table whose names become part of signals' names. `what` is what each one is.
+std::vector<std::string> signal_names(const Section& all, const std::string& what);
 
 AxleSettings read_axle(const Section& section);
-UnitSettings read_unit(const Section& vehicle, const std::vector<Section>& axles);
+/// `first_axle` is the number in the chain of the first of its `axles`, from 0.
+UnitSettings read_unit(const Section& section, const std::vector<Section>& axles, std::size_t first_axle,
+                       std::span<const TyreSettings> tyres);
+ChainSettings read_chain(const Section& vehicle, const std::vector<Section>& axles);
 TyreSettings read_tyre(const Section& tyre);
 std::vector<TyreSettings> read_axle_tyres(const Section& vehicle, const std::vector<Section>& axles);
 SteeringSettings read_steering(const Section& steering);
@@ -49,6 +56,10 @@ DrivelineSettings read_driveline(const Section& vehicle, std::size_t axles);
 /// `driveline` is null if it was not read well, and the shift rules are then left unchecked.
 ShiftSettings read_shifting(const Section& vehicle, std::size_t gears, const DrivelineSettings* driveline);
 BrakeSettings read_brakes(const Section& vehicle, const std::vector<Section>& axles);
+/// `mass` is the kg that its axles carry.
+TrailerBrakeSettings read_trailer_brakes(const Section& unit, const std::vector<Section>& axles, double mass);
+AbsSettings read_abs(const Section& abs);
+RollStabilitySettings read_roll_stability(const Section& roll);
 ControllerSettings read_control(const Section& vehicle, const DrivelineSettings& driveline,
                                 bool driveline_is_sound);
 

@@ -64,6 +64,18 @@ std::optional<Columns> read_vecto_key(const Section& section, std::string_view k
     }
 }
 
+std::vector<std::string> signal_names(const Section& all, const std::string& what) {
+    std::vector<std::string> names = all.keys();
+    for (const std::string& name : names) {
+        if (!std::ranges::all_of(
+                name, [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_'; })) {
+            all.refuse(name, fmt::format("a {}'s name becomes part of its signals' names", what),
+                       "Use only lower-case letters, digits and _.");
+        }
+    }
+    return names;
+}
+
 std::vector<Section> axle_sections(const Section& vehicle) {
     constexpr std::size_t most_axles = 32;
     const Section axles = vehicle.section("axle");

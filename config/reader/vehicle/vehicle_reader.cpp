@@ -5,18 +5,38 @@
 
 namespace driveloop {
 
-VehicleSettings read_vehicle(const Section& vehicle) {
-    const std::vector<Section> axles = axle_sections(vehicle);
-    VehicleSettings settings{.unit = read_unit(vehicle, axles),
-                             .steering = read_steering(vehicle.section("steering"))};
-    const Checkpoint driveline(vehicle);
-    settings.driveline = read_driveline(vehicle, axles.size());
-    settings.control = read_control(vehicle, settings.driveline, driveline.clean());
-    settings.brakes = read_brakes(vehicle, axles);
-    return settings;
+namespace {
+
+void read_trailers(const Section& vehicle, const std::vector<Section>& axles, VehicleSettings& settings) {
+    const std::vector<Section> units = unit_sections(vehicle);
+    for (std::size_t u = own_unit_count(settings); u < units.size(); ++u) {
+        const auto own =
+            std::span(axles).subspan(axles_before(settings, u), settings.unit_at(u).axles.size());
+        settings.trailers.push_back(
+            read_trailer_brakes(units[u], {own.begin(), own.end()}, laden_body(settings.unit_at(u)).mass));
+        if (settings.trailers.back().brakes.air && !settings.brakes.air) {
+            units[u].section("brakes").refuse(
+                "type",
+                fmt::format("the vehicle has no air for the brakes of {}", settings.followers[u - 1].name),
+                R"(Give the trailer type = "hydraulic", or the vehicle air brakes.)");
+        }
+    }
 }
 
-namespace {
+/// A line for each unit behind the first.
+std::string list_followers(const VehicleSettings& vehicle, const std::vector<UnitAtRest>& laden) {
+    constexpr std::array joints{"fifth wheel", "ball", "drawbar", "turntable", "centre joint"};
+    std::string lines;
+    for (std::size_t u = 1; u < laden.size(); ++u) {
+        const FollowerSettings& follower = vehicle.followers[u - 1];
+        lines += fmt::format("{} puts {:.0f} kg on its {}, {:.2f} m ahead of its axles{}\n", follower.name,
+                             laden[u].pin_load / standard_gravity,
+                             joints.at(static_cast<std::size_t>(follower.joint.type)),
+                             follower.joint.pin.x - turning_line(follower.unit.axles),
+                             follower.parked ? "; it starts parked" : "");
+    }
+    return lines;
+}
 
 std::string list_assists(const ControllerSettings& control) {
     const AssistSettings& assists = control.assists;
@@ -37,29 +57,46 @@ std::string list_assists(const ControllerSettings& control) {
 
 } // namespace
 
+VehicleSettings read_vehicle(const Section& vehicle) {
+    const std::vector<Section> axles = axle_sections(vehicle);
+    VehicleSettings settings{read_chain(vehicle, axles), read_steering(vehicle.section("steering"))};
+    const auto own_axles = std::span(axles).first(axles_before(settings, own_unit_count(settings)));
+    const Checkpoint driveline(vehicle);
+    settings.driveline = read_driveline(vehicle, own_axles.size());
+    settings.control = read_control(vehicle, settings.driveline, driveline.clean());
+    settings.brakes = read_brakes(vehicle, {own_axles.begin(), own_axles.end()});
+    read_trailers(vehicle, axles, settings);
+    return settings;
+}
+
 std::string summarise(const VehicleSettings& vehicle) {
-    const UnitSettings& unit = vehicle.unit;
-    std::vector<double> axle_masses = static_wheel_loads(laden_body(unit), unit.axles);
+    const std::vector<UnitAtRest> laden = chain_at_rest(vehicle, true);
+    std::vector<double> axle_masses;
     double mass = 0;
-    for (double& axle : axle_masses) {
-        axle *= 2 / standard_gravity;
-        mass += axle;
+    for (const UnitAtRest& unit : laden) {
+        for (const double load : unit.wheel_loads) {
+            mass += axle_masses.emplace_back(2 * load / standard_gravity);
+        }
     }
+    // To the last axle of the first unit, or of the second if the first has only one.
+    const std::size_t rear = vehicle.unit.axles.size() > 1 || vehicle.followers.empty() ? 0 : 1;
+    const double wheelbase =
+        vehicle.unit.axles.front().x - vehicle.unit_at(rear).axles.back().x - frame_offset(vehicle, rear).x;
     const EngineCurves& engine = vehicle.driveline.engine.curves;
     double power = 0;
     for (const double speed : engine.full_load.x()) {
         power = std::max(power, speed * engine.full_load(speed));
     }
     const DrivelineSettings& driveline = vehicle.driveline;
-    const WheelShares drive =
-        wheel_shares(driveline.final_drive.differentials, driveline.final_drive.first, 2 * unit.axles.size());
+    const WheelShares drive = wheel_shares(driveline.final_drive.differentials, driveline.final_drive.first,
+                                           2 * axle_masses.size());
     constexpr std::array gearbox_types{"automatic", "automated manual", "manual"};
     return fmt::format(
-        "{:.0f} kg on {} axles ({:.0f} kg), wheelbase {:.2f} m\n"
+        "{:.0f} kg on {} axles ({:.0f} kg), wheelbase {:.2f} m\n{}"
         "{} {:.0f} kW and {:.0f} N·m, {:.0f} to {:.0f} rpm\n"
         "{}-speed {}, final drive {:.3g}{}, {} driven wheels\n"
         "{} brakes, {}; {}",
-        mass, unit.axles.size(), fmt::join(axle_masses, " + "), unit.axles.front().x - unit.axles.back().x,
+        mass, axle_masses.size(), fmt::join(axle_masses, " + "), wheelbase, list_followers(vehicle, laden),
         driveline.engine.electric() ? "motor" : "engine", power / 1000, engine.full_load.greatest(),
         engine.idle_speed / rpm, engine.governed_speed / rpm, driveline.gearbox.ratios.size(),
         gearbox_types.at(static_cast<std::size_t>(driveline.gearbox.type)), overall_ratio(drive),

@@ -97,7 +97,7 @@ TEST(HydraulicBrakes, TheBoosterRunsDownWithTheEngineOff) {
 TEST(HydraulicBrakes, ReleaseEndsWhenTheAccumulatorIsFullUnlessThePumpRuns) {
     for (const bool pump : {false, true}) {
         SignalTable table;
-        const HydraulicUnit unit({}, 4, 130 * bar, 0.001, table);
+        const HydraulicUnit unit({}, 4, 130 * bar, "", 0.001, table);
         HydraulicState state{.valves = std::vector<WheelValves>(4)};
         const std::vector<double> supplies(4, 100 * bar);
         std::vector<double> pressures(4);

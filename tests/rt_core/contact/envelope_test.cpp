@@ -188,7 +188,7 @@ TEST(Envelope, AWallStopsAWheelAndDoesNotLaunchIt) {
         for (const double speed : {1.0, 5.0, 14.0, 25.0}) {
             SCOPED_TRACE(vehicle + std::to_string(speed));
             Drive drive = coasting(speed, layer("step", "x=4 height=2"), vehicle);
-            const UnitState& unit = drive.simulation().state().vehicle.chassis.unit;
+            const UnitState& unit = drive.simulation().state().vehicle.chassis().unit;
             const auto hub = [&] { return unit.position + unit.rotation * unit.corners[0].hub; };
             const double height = hub().z;
             const double at_rest = energy(drive) - square(speed) / 2;

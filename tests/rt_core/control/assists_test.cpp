@@ -155,7 +155,7 @@ TEST(SafetyLatch, ANonFiniteStateFreezesTheVehicleAndEverySignalStaysFinite) {
     drive.run(3);
     EXPECT_EQ(drive["safety.fault"], 0) << "an input that is not a number is ignored";
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): no input can break the state
-    const_cast<State&>(drive.simulation().state()).vehicle.chassis.unit.spins[1] = std::nan("");
+    const_cast<State&>(drive.simulation().state()).vehicle.chassis().unit.spins[1] = std::nan("");
     expect_smooth_rest(drive);
     EXPECT_EQ(static_cast<Fault>(drive["safety.fault"]), Fault::non_finite_state);
     EXPECT_TRUE(

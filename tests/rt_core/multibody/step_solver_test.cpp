@@ -16,9 +16,10 @@ class RandomProblem {
 public:
     explicit RandomProblem(unsigned seed) : random_(seed) {
         equations.axles.resize(axles);
+        equations.bodies = {{.axles = axles}};
         for (std::size_t i = 0; i < 6; ++i) {
-            equations.body[7 * i] = 1000;
-            equations.body_impulse[i] = draw(20);
+            equations.bodies[0].matrix[7 * i] = 1000;
+            equations.bodies[0].impulse[i] = draw(20);
         }
         for (std::size_t w = 0; w < wheels; ++w) {
             add_wheel(w);
@@ -46,7 +47,7 @@ private:
         const Vec2 travel{draw(1), draw(1)};
         const double spin = -0.4;
         const double weight = 30;
-        add_outer(equations.body, weight, body, body);
+        add_outer(equations.bodies[0].matrix, weight, body, body);
         for (std::size_t k = 0; k < 2; ++k) {
             add_scaled(axle.travel_body[k], weight * travel[k], body);
             add_scaled(axle.travel_travel[k], weight * travel[k], travel);
@@ -80,21 +81,21 @@ void expect_axle_balance(const StepEquations& posed, const StepEquations& solved
     const std::size_t i = w % 2;
     const Vec2& travel = change.travel[w / 2];
     const Vec2 spins{change.spins[w - i], change.spins[w - i + 1]};
-    EXPECT_NEAR(dot(axle.travel_body[i], change.body) + dot(axle.travel_travel[i], travel) +
+    EXPECT_NEAR(dot(axle.travel_body[i], change.bodies[0]) + dot(axle.travel_travel[i], travel) +
                     dot(axle.travel_spin[i], spins),
                 axle.travel_impulse[i], 1e-8);
     double torque = solved.wheel_friction[w].torque;
     for (const DriveRow& row : solved.rows) {
         torque += row.wheels.empty() ? 0 : row.wheels[w] * row.friction.torque;
     }
-    EXPECT_NEAR(dot(axle.spin_body[i], change.body) + axle.travel_spin[0][i] * travel[0] +
+    EXPECT_NEAR(dot(axle.spin_body[i], change.bodies[0]) + axle.travel_spin[0][i] * travel[0] +
                     axle.travel_spin[1][i] * travel[1] + axle.spin_spin[i][i] * spins[i],
                 axle.spin_impulse[i] + step * torque, 1e-8);
     expect_coulomb(solved.wheel_friction[w], posed.spins[w] + change.spins[w]);
 }
 
 TEST(StepSolver, MeetsItsEquationsAndCoulombsLawFromAColdStart) {
-    StepSolver solver(axles, 5);
+    StepSolver solver(RandomProblem(0).equations);
     for (unsigned seed = 0; seed < 2000; ++seed) {
         const RandomProblem problem(seed);
         const StepEquations& posed = problem.equations;
@@ -109,9 +110,10 @@ TEST(StepSolver, MeetsItsEquationsAndCoulombsLawFromAColdStart) {
         }
         for (std::size_t i = 0; i < 6; ++i) {
             for (std::size_t j = 0; j < 6; ++j) {
-                body_rows[i] += posed.body[6 * std::max(i, j) + std::min(i, j)] * change.body[j];
+                body_rows[i] +=
+                    posed.bodies[0].matrix[6 * std::max(i, j) + std::min(i, j)] * change.bodies[0][j];
             }
-            EXPECT_NEAR(body_rows[i], posed.body_impulse[i], 1e-8);
+            EXPECT_NEAR(body_rows[i], posed.bodies[0].impulse[i], 1e-8);
         }
         for (const DriveRow& row : solved.rows) {
             expect_coulomb(row.friction, row.speed);

@@ -155,15 +155,15 @@ TEST(Chassis, TumblingKeepsItsAngularMomentum) {
         const auto model = compile(world);
         State state{std::vector<double>(model->table.size()), std::vector<double>(model->table.size())};
         start(*model, state);
-        UnitState& unit = state.vehicle.chassis.unit;
+        UnitState& unit = state.vehicle.chassis().unit;
         unit.position.z += 1000;
         unit.angular_velocity = {1.5, 2.5, -1};
         model->vehicle.chassis().unit().reset_momentum(unit);
-        const Vec3 before = angular_momentum(world, *model, state.vehicle.chassis);
+        const Vec3 before = angular_momentum(world, *model, state.vehicle.chassis());
         double worst = 0;
         for (int i = 0; i < 10000; ++i) {
             step(*model, state);
-            worst = std::max(worst, norm(angular_momentum(world, *model, state.vehicle.chassis) - before));
+            worst = std::max(worst, norm(angular_momentum(world, *model, state.vehicle.chassis()) - before));
         }
         EXPECT_LT(worst / norm(before), 0.001) << vehicle;
         EXPECT_NEAR(unit.velocity.z, -10 * standard_gravity, 1);
