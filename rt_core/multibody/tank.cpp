@@ -114,7 +114,6 @@ void Tank::advance(SloshState& state, const Vec6& body_change, TimeStep step) co
         state.angle[k] += step.length * (state.rate[k] + step.theta * change);
         state.rate[k] += change;
     }
-    place(state);
 }
 
 } // namespace driveloop

@@ -61,6 +61,8 @@ public:
     [[nodiscard]] SloshState level(const Vec3& gravity) const noexcept;
     [[nodiscard]] const MassProperties& at_rest() const noexcept { return rest_; }
 
+    /// Finds the liquid's place and paths from its angles, at the start of a step.
+    void place(SloshState& state) const noexcept;
     /// About the body frame's origin.
     [[nodiscard]] Mat3 inertia(const SloshState& state) const noexcept {
         return rest_.inertia + point_inertia(rest_.mass, state.place);
@@ -73,8 +75,6 @@ public:
     void advance(SloshState& state, const Vec6& body_change, TimeStep step) const noexcept;
 
 private:
-    void place(SloshState& state) const noexcept;
-
     MassProperties rest_;
     std::array<SloshMode, 2> modes_;
     Vec2 swirl_{};   ///< kg·m² of the flow about the liquid's centre, which turns with the surface

@@ -143,6 +143,7 @@ void VehicleUnit::begin(UnitState& state, const Vec3& gravity, double air_densit
         equations.axles[a] = axle;
     }
     for (std::size_t t = 0; t < tanks_.size(); ++t) {
+        tanks_[t].place(state.liquids[t]);
         inertia = inertia + tanks_[t].inertia(state.liquids[t]);
     }
     std::ranges::copy(state.spins, equations.spins.begin());
