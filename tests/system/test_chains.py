@@ -41,9 +41,8 @@ def circle(tmp_path, vehicle, wheel_angle):
 
 
 def test_the_semi_stays_in_the_european_corridor(tmp_path):
-    (ahead, left), (_, trailer_left) = circle(tmp_path, "semi", 0.345)
+    (ahead, left), (_, trailer_left) = circle(tmp_path, "semi", 0.337)
     outer = math.hypot(1.2 - CENTRE_OF_GRAVITY - ahead, left + 2.55 / 2)
-    print(outer, trailer_left - 1.275)
     assert outer <= 12.5 and trailer_left - 2.55 / 2 >= 5.3
 
 
@@ -53,7 +52,6 @@ def test_off_tracking_is_the_geometric_value(tmp_path, wheel_angle):
     behind = 7.7 - (5550 * 5 + 3000 * 5.47 + 650 * 7.7) / 9200  # the axle, of the trailer's centre of gravity
     front = math.hypot(rear, -CENTRE_OF_GRAVITY - ahead)
     geometric = front - math.sqrt(front**2 - 3.6**2 + 0.55**2 - 7.7**2)
-    print(front - math.hypot(trailer, behind + trailer_ahead), geometric)
     assert front - math.hypot(trailer, behind + trailer_ahead) == pytest.approx(geometric, rel=0.02)
 
 
