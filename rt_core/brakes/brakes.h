@@ -4,6 +4,7 @@
 #include "rt_core/brakes/hydraulic_unit.h"
 #include "rt_core/driveline/overheating.h"
 
+#include <numeric>
 #include <optional>
 
 namespace driveloop {
@@ -60,6 +61,11 @@ struct BrakeState {
     HydraulicState hydraulic;
     AirState air;
 };
+
+/// N on all the axles, as their load-sensing valves feel it.
+inline double sensed_load(const BrakeState& state) noexcept {
+    return std::accumulate(state.loads.begin(), state.loads.end(), 0.0);
+}
 
 class Brakes {
 public:

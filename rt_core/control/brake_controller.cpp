@@ -88,7 +88,7 @@ void BrakeController::update(BrakeControllerState& state, const EcuCalibration& 
                     estimate, demands);
     update_roll_stability(state.roll_stability,
                           unless(signals[roll_stability_off_], settings_.roll_stability), calibration,
-                          estimate, demands);
+                          sensors, estimate, demands);
     update_esp(state.esp, unless(signals[esp_off_], settings_.esp), calibration, sensors, estimate, demands);
     update_abs(state.abs, abs, calibration, sensors, estimate, demands);
     drive_valves(demands, calibration, sensors, state.valves);

@@ -19,7 +19,7 @@ struct RollStabilityState {
 /// Slows a vehicle that is cornering hard enough to lift a wheel. While `severity` is above zero the engine
 /// is to be cut.
 void update_roll_stability(RollStabilityState& state, const RollStabilitySettings& settings,
-                           const EcuCalibration& calibration, const SpeedEstimate& estimate,
-                           std::vector<PressureDemand>& demands) noexcept;
+                           const EcuCalibration& calibration, const Sensors& sensors,
+                           const SpeedEstimate& estimate, std::vector<PressureDemand>& demands) noexcept;
 
 } // namespace driveloop

@@ -16,6 +16,7 @@ struct Sensors {
     Vec3 specific_force;              ///< m/s², body frame: an accelerometer also feels gravity
     double yaw_rate = 0;              ///< rad/s
     double rim_angle = 0;             ///< rad
+    double axle_load = 0;             ///< N on all its axles, as their springs show it
     bool parking_brake = false;
 
     // As the engine's and the gearbox's controllers report them.
@@ -56,6 +57,14 @@ struct ValveRates {
     double lag = 0; ///< s
 };
 
+/// How the mass and its height follow from the load on the axles.
+struct LoadCalibration {
+    double tare = 0;        ///< kg with no load and no trailer
+    double tare_height = 0; ///< m
+    double leverage = 1;    ///< kg of load for each kg that it puts on the axles
+    double load_height = 0; ///< m
+};
+
 /// What the controllers were told of the vehicle when they were fitted to it.
 struct EcuCalibration {
     double period = 0; ///< s between their updates
@@ -70,6 +79,8 @@ struct EcuCalibration {
     double wheelbase = 0;     ///< m
     double understeer = 0;    ///< rad per m/s²
     double roll_gradient = 0; ///< rad per m/s²
+
+    LoadCalibration loading;
 
     ValveRates valves;
     double full_pressure = 0;    ///< Pa

@@ -10,9 +10,30 @@ namespace driveloop {
 namespace {
 
 constexpr std::array<Vec3, 2> axes{Vec3{1, 0, 0}, Vec3{0, 1, 0}};
-/// Liquid that has all run to one end piles up there: it is this many times as stiff, and gives little back.
-constexpr double end_stiffness = 30;
-constexpr double end_damping = 6;
+/// Of the limit: the surface meets the floor or the roof at about this tilt, and the liquid starts to pile
+/// up.
+constexpr double piling_share = 0.7;
+constexpr double piling_force = 1.5; ///< times the weight, for each limit's worth of further tilt
+
+struct Resistance {
+    double torque = 0; ///< over the weight's stiffness
+    double slope = 0;  ///< by the rate
+};
+
+/// A large wave breaks, which loses energy as the square of its speed, and piles up against the tank's end.
+/// The figures are estimates that keep the peak force of a sudden stop under twice that of a solid load.
+Resistance large_wave(const SloshMode& mode, double angle, double rate, double step) noexcept {
+    const double breaking = std::abs(rate) / (square(mode.frequency) * mode.limit);
+    const double reached = angle + step * rate;
+    const double piled = reached - limited(reached, piling_share * mode.limit);
+    if (piled == 0) {
+        return {breaking * rate, breaking};
+    }
+    const double stiffness = piling_force / mode.limit;
+    const double loss = 0.5 / ((1 - piling_share) * mode.limit * mode.frequency * std::sqrt(1 + stiffness));
+    const double damping = breaking + stiffness * loss * std::abs(piled);
+    return {stiffness * piled + damping * rate, step * stiffness + damping};
+}
 
 } // namespace
 
@@ -82,14 +103,9 @@ void Tank::eliminate(SloshState& state, const Vec3& gravity, const Vec3& turning
         // The weight restores the surface, so it is taken as far into the step as a spring would be.
         const double stiffness = rest_.mass * mode.arm * standard_gravity;
         const double foreseen = h * step.theta * stiffness;
-        double& resistance = state.resistance[k] = damping_[k] * rate;
-        double& slope = state.resistance_slope[k] = step.theta * damping_[k];
-        const double reached = state.angle[k] + h * rate;
-        if (const double piled = reached - limited(reached, mode.limit); piled != 0) {
-            const double damping = piled * rate > 0 ? end_damping * stiffness / mode.frequency : 0;
-            resistance += end_stiffness * stiffness * piled + damping * rate;
-            slope += h * end_stiffness * stiffness + damping;
-        }
+        const Resistance wave = large_wave(mode, state.angle[k], rate, h);
+        const double resistance = state.resistance[k] = damping_[k] * rate + stiffness * wave.torque;
+        const double slope = state.resistance_slope[k] = step.theta * damping_[k] + stiffness * wave.slope;
         const Vec3 path = rest_.mass * state.by_angle[k];
         with_body[k] = stacked(path, cross(state.place, path) + swirl_[k] * axes[k]);
         matrix[k] = {dot(path, state.by_angle[0]), dot(path, state.by_angle[1])};

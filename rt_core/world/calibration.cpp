@@ -82,6 +82,33 @@ MassProperties straight_chain(const VehicleSettings& vehicle, const Chain& chain
     return sum;
 }
 
+/// Draws a line through the empty units and the laden ones, whose mass and height `calibration` has.
+void fit_loading(const VehicleSettings& vehicle, std::size_t first, std::size_t end,
+                 EcuCalibration& calibration) {
+    MassProperties tare;
+    double payload_height = 0;
+    for (std::size_t u = first; u < end; ++u) {
+        const UnitSettings& unit = vehicle.unit_at(u);
+        tare = joined(tare, unit.body);
+        for (std::size_t a = 0; a < unit.axles.size(); ++a) {
+            tare = joined(tare, {unit.axles[a].unsprung_mass, {0, 0, unit.tyres[a].radius}, {}});
+        }
+        for (const Payload& payload : unit.payloads) {
+            payload_height = std::max(payload_height, payload.centre.z);
+        }
+    }
+    double borne = -tare.mass;
+    for (const WheelCalibration& wheel : calibration.wheels) {
+        borne += wheel.load / standard_gravity;
+    }
+    calibration.loading = {tare.mass, tare.centre.z, 1, std::max(payload_height, tare.centre.z)};
+    if (const double load = calibration.mass - tare.mass; borne > 0.1 * tare.mass && load > 0) {
+        calibration.loading.leverage = load / borne;
+        calibration.loading.load_height =
+            (calibration.mass * calibration.centre_height - tare.mass * tare.centre.z) / load;
+    }
+}
+
 /// What the ECU of the units from `first` to before `end` is told of them and their brakes.
 EcuCalibration fit_units(const VehicleSettings& vehicle, const Chain& chain, std::size_t first,
                          std::size_t end, const BrakeSettings& brakes, double period) {
@@ -123,8 +150,10 @@ EcuCalibration fit_units(const VehicleSettings& vehicle, const Chain& chain, std
 
 EcuCalibration calibrate_trailer(const VehicleSettings& vehicle, const Chain& chain, std::size_t unit,
                                  double period) {
-    return fit_units(vehicle, chain, unit, unit + 1, vehicle.trailers[unit - own_unit_count(vehicle)].brakes,
-                     period);
+    EcuCalibration calibration = fit_units(vehicle, chain, unit, unit + 1,
+                                           vehicle.trailers[unit - own_unit_count(vehicle)].brakes, period);
+    fit_loading(vehicle, unit, unit + 1, calibration);
+    return calibration;
 }
 
 EcuCalibration calibrate(const VehicleSettings& vehicle, const Chain& chain, const WheelShares& final_drive,
@@ -146,6 +175,7 @@ EcuCalibration calibrate(const VehicleSettings& vehicle, const Chain& chain, con
             calibration.centre_height = std::max(calibration.centre_height, trailer.centre_height);
         }
     }
+    fit_loading(vehicle, 0, own, calibration);
     fit_driveline(vehicle.driveline.engine, calibration);
     calibration.efficiency =
         vehicle.driveline.gearbox.efficiency * std::ranges::min(final_drive.efficiencies);

@@ -48,6 +48,7 @@ void TrailerBrakes::read_sensors(TrailerBrakeState& state, const ChassisState& u
     std::ranges::copy(state.brakes.supplies, sensors.supplies.begin());
     sensors.specific_force = unit.motion.specific_force;
     sensors.yaw_rate = unit.motion.angular_velocity.z;
+    sensors.axle_load = sensed_load(state.brakes);
     sensors.parking_brake = state.brakes.parking > 0;
 }
 
@@ -70,7 +71,8 @@ void TrailerBrakes::run_ecu(TrailerBrakeState& state, const ChassisState& unit,
     read_sensors(state, unit);
     update_estimate(state.estimate, calibration_, state.sensors);
     std::ranges::fill(state.demands, PressureDemand{});
-    update_roll_stability(state.roll_stability, roll, calibration_, state.estimate, state.demands);
+    update_roll_stability(state.roll_stability, roll, calibration_, state.sensors, state.estimate,
+                          state.demands);
     update_abs(state.abs, abs, calibration_, state.sensors, state.estimate, state.demands);
     drive_valves(state.demands, calibration_, state.sensors, state.valves);
 }

@@ -49,6 +49,17 @@ void Vehicle::for_each_unit(VehicleState& state, Visit visit) const {
     }
 }
 
+template <typename Visit>
+void Vehicle::for_each_axle_load(VehicleState& state, Visit visit) const {
+    for_each_unit(state, [&](std::size_t u, const Brakes& brakes, BrakeState& of_brakes, std::size_t first) {
+        const Chassis& unit = chain_.units()[u];
+        for (std::size_t a = 0; a < unit.unit().axles().size(); ++a) {
+            visit(brakes, of_brakes, (unit.first_wheel() - first) / 2 + a,
+                  unit.unit().axles()[a].load(state.chain.units[u].unit.axles[a]));
+        }
+    });
+}
+
 /// The control line carries the pedal, or what the assists ask of every wheel.
 TrailerLines Vehicle::lines_to(const VehicleState& state, std::size_t unit) const noexcept {
     if (const std::size_t leader = chain_.leader(unit); leader >= own_units()) {
@@ -83,6 +94,10 @@ VehicleState Vehicle::start(const StartSettings& start, const DriverInputs& peda
     });
     state.chain = settle(chain_, start, limited(driver.steering, chassis().steering().lock), held,
                          environment, signals);
+
+    for_each_axle_load(state, [](const Brakes&, BrakeState& brakes, std::size_t axle, double load) {
+        brakes.loads[axle] = load;
+    });
 
     state.equations = chain_.equations();
     for (std::size_t u = 0; u < unit_count(); ++u) {
@@ -122,6 +137,7 @@ void Vehicle::read_sensors(VehicleState& state) const noexcept {
     sensors.specific_force = state.chassis().motion.specific_force;
     sensors.yaw_rate = state.chassis().motion.angular_velocity.z;
     sensors.rim_angle = state.chassis().rim_angle;
+    sensors.axle_load = sensed_load(state.brakes);
     sensors.parking_brake = state.brakes.parking > 0;
 
     const DrivelineState& driveline = state.driveline;
@@ -149,12 +165,8 @@ void Vehicle::move_actuators(VehicleState& state, std::span<const double> signal
     state.energy.script +=
         chain_.work(state.chain, limited(driver.steering, chassis().steering().lock), signals, step_.length);
 
-    for_each_unit(state, [&](std::size_t u, const Brakes& brakes, BrakeState& of_brakes, std::size_t first) {
-        const Chassis& unit = chain_.units()[u];
-        for (std::size_t a = 0; a < unit.unit().axles().size(); ++a) {
-            brakes.sense_load(of_brakes, (unit.first_wheel() - first) / 2 + a,
-                              unit.unit().axles()[a].load(state.chain.units[u].unit.axles[a]));
-        }
+    for_each_axle_load(state, [](const Brakes& brakes, BrakeState& of_brakes, std::size_t axle, double load) {
+        brakes.sense_load(of_brakes, axle, load);
     });
     // An electric vehicle's compressor has a motor of its own.
     const EngineSettings& engine = driveline_.engine().settings();

@@ -109,6 +109,10 @@ private:
     /// Calls `visit(unit, its Brakes, their BrakeState, the number of their first wheel)` for each unit.
     template <typename Visit>
     void for_each_unit(VehicleState& state, Visit visit) const;
+    /// Calls `visit(Brakes, their BrakeState, the axle's number in it, the N that its springs show)` for each
+    /// axle.
+    template <typename Visit>
+    void for_each_axle_load(VehicleState& state, Visit visit) const;
     [[nodiscard]] TrailerLines lines_to(const VehicleState& state, std::size_t unit) const noexcept;
     void add_wheel_torques(VehicleState& state, std::span<const double> signals) const noexcept;
     void share_wheel_friction(VehicleState& state) const noexcept;

@@ -119,3 +119,10 @@ def test_every_vehicle_survives_random_inputs_on_rough_ground(tmp_path, vehicle)
         log = drive(tmp_path, vehicle, ["body.speed", "body.z", "safety.fault"], inputs, "start.speed=10",
                     "ground.rough.road.class=E", step=step)
         assert max(log["safety.fault"]) == 0 and max(log["body.speed"]) < 40 and max(map(abs, log["body.z"])) < 8
+
+
+@pytest.mark.parametrize("settings, acts", [([], True), (["vehicle.unit.trailer.parked=[-50, 0]"], False)])
+def test_roll_stability_judges_the_height_from_the_load_on_the_axles(tmp_path, settings, acts):
+    log = drive(tmp_path, "semi", ["roll_stability.active", "body.ay"], {0: {}, 6: {"driver.steering": 1.45}, 8: {}},
+                "start.speed=20", *settings)
+    assert max(log["roll_stability.active"]) == acts and max(log["body.ay"]) > (2 if acts else 3.3)

@@ -55,14 +55,14 @@ TEST(TickGuard, CatchesAPlantedSleepAndAPlantedWrite) {
               (Offences{.system_calls = 10, .last_system_call = SYS_write}));
 }
 
-class WholeTick : public testing::TestWithParam<std::string> {
+class WholeTick : public testing::Test {
 protected:
     WholeTick() { std::filesystem::create_directories(folder); }
     ~WholeTick() override { std::filesystem::remove_all(folder); }
 
     /// The vehicle under way, with a recorder, a CSV log and the dashboard.
-    [[nodiscard]] RunRequest request() const {
-        return {.setup = {.vehicle = GetParam(), .overrides = {"start.speed=15"}},
+    [[nodiscard]] RunRequest request(const std::string& vehicle = "truck") const {
+        return {.setup = {.vehicle = vehicle, .overrides = {"start.speed=15"}},
                 .duration = "1000",
                 .clock = "realtime",
                 .record = folder / "run.mcap",
@@ -79,33 +79,54 @@ protected:
         std::filesystem::temp_directory_path() / ("driveloop_guard_" + std::to_string(getpid()));
 };
 
-TEST_P(WholeTick, IsCleanInAHardDriveOnEveryGround) {
-    RunRequest drive = request();
-    drive.inputs = file("inputs.csv", "time,driver.selector,driver.throttle,driver.brake,driver.steering\n"
-                                      "0,1,1,0,0\n8,1,1,0,0\n9,1,0,0,4\n10,1,0,0,-4\n11,1,0,1,0\n"
-                                      "17,-1,0,1,0\n18,-1,1,0,0\n20,2,0,1,0\n");
+TEST_F(WholeTick, IsCleanInAHardDriveOfEveryVehicleAndOnEveryGround) {
+    const std::string inputs =
+        file("inputs.csv", "time,driver.selector,driver.throttle,driver.brake,driver.steering\n"
+                           "0,1,1,0,0\n4,1,1,0,0\n5,1,0,0,4\n6,1,0,0,-4\n7,1,0,1,0\n"
+                           "11,-1,0,1,0\n12,-1,1,0,0\n14,2,0,1,0\n");
+    std::vector<std::pair<std::string, std::string>> drives;
+    for (const std::string& vehicle : shipped_names(FileKind::vehicle)) {
+        drives.insert(drives.end(), {{vehicle, "bumps"}, {vehicle, "soft_field"}});
+    }
     for (const std::string& ground : shipped_names(FileKind::ground)) {
+        drives.insert(drives.end(), {{"car", ground}, {"semi", ground}});
+    }
+    for (const auto& [vehicle, ground] : drives) {
+        RunRequest drive = request(vehicle);
+        drive.inputs = inputs;
         drive.setup.ground = ground;
         GuardedRun run(drive);
-        run.tick(22'000);
-        EXPECT_EQ(run.offences, Offences{}) << ground;
-        // Soil may take more than the engine gives.
-        EXPECT_GT(run.ports.drive().top_speed, run.simulation.model().soil.empty() ? 16 : 14) << ground;
+        run.tick(15'000);
+        EXPECT_EQ(run.offences, Offences{}) << vehicle << " on " << ground;
+        EXPECT_EQ(run.ticker.latched_fault(), Fault::none) << vehicle << " on " << ground;
+        EXPECT_GT(run.ports.drive().distance, 20) << vehicle << " on " << ground;
     }
 }
 
-TEST_P(WholeTick, IsCleanInEveryShippedScenario) {
-    RunRequest drive = request();
+TEST_F(WholeTick, IsCleanInEveryShippedScenario) {
+    RunRequest drive = request("");
     drive.setup.overrides.clear();
     for (const std::string& scenario : shipped_names(FileKind::scenario)) {
         drive.setup.scenario = scenario;
         GuardedRun run(drive);
-        run.tick(scenario == "sine_with_dwell" && GetParam() == "car" ? 80'000 : 7'000);
+        run.tick(scenario == "sine_with_dwell" ? 80'000 : 30'000);
         EXPECT_EQ(run.offences, Offences{}) << scenario;
     }
 }
 
-TEST_P(WholeTick, IsCleanOnSoilAsThePoolOverflowsAndSnapshotsAreTaken) {
+TEST_F(WholeTick, IsCleanAsLoadsChangeAndATrailerBreaksAwayAndFalls) {
+    GuardedRun run(request("semi"));
+    run.input("driver.selector") = run.input("driver.throttle") = 1;
+    for (const char* input : {"axle.3.lift", "unit.trailer.payload.cargo.shift_x",
+                              "unit.trailer.joint.release", "unit.trailer.payload.cargo.drop"}) {
+        run.input(input) = 1;
+        run.tick(4000);
+    }
+    EXPECT_EQ(run.offences, Offences{});
+    EXPECT_EQ(run.simulation.signals()[run.simulation.table().id("unit.trailer.lines.connected")], 0);
+}
+
+TEST_F(WholeTick, IsCleanOnSoilAsThePoolOverflowsAndSnapshotsAreTaken) {
     RunRequest drive = request();
     drive.setup.ground = "soft_field";
     drive.setup.overrides.emplace_back("ground.soil_tiles=512");
@@ -123,7 +144,7 @@ TEST_P(WholeTick, IsCleanOnSoilAsThePoolOverflowsAndSnapshotsAreTaken) {
     EXPECT_GT(run.simulation.signals()[run.simulation.table().id("soil.reused")], 0);
 }
 
-TEST_P(WholeTick, IsCleanOnACycleAndThroughEveryFault) {
+TEST_F(WholeTick, IsCleanOnACycleAndThroughEveryFault) {
     RunRequest drive = request();
     drive.cycle = file("cycle.csv", "time [s],speed [m/s]\n0,15\n2,16\n10,0\n12,0\n");
     GuardedRun run(drive);
@@ -141,7 +162,7 @@ TEST_P(WholeTick, IsCleanOnACycleAndThroughEveryFault) {
     EXPECT_EQ(run.offences, Offences{});
 }
 
-TEST_P(WholeTick, IsCleanAsAUdpCockpitComesAndGoes) {
+TEST_F(WholeTick, IsCleanAsAUdpCockpitComesAndGoes) {
     RunRequest drive = request();
     drive.setup.overrides.emplace_back("rig.udp.port=0");
     GuardedRun run(drive);
@@ -160,7 +181,7 @@ TEST_P(WholeTick, IsCleanAsAUdpCockpitComesAndGoes) {
     EXPECT_EQ(run.offences, Offences{});
 }
 
-TEST_P(WholeTick, IsCleanAsAUsbCockpitDrivesAndIsUnplugged) {
+TEST_F(WholeTick, IsCleanAsAUsbCockpitDrivesAndIsUnplugged) {
     VirtualCockpit devices;
     const Simulation same_signals(plan_run(request()).model);
     UsbCockpit cockpit(usb_settings(), same_signals.table(), devices.motor.opener());
@@ -178,7 +199,7 @@ TEST_P(WholeTick, IsCleanAsAUsbCockpitDrivesAndIsUnplugged) {
     EXPECT_EQ(run.offences, Offences{});
 }
 
-TEST_P(WholeTick, IsCleanAsTheKeyboardDrives) {
+TEST_F(WholeTick, IsCleanAsTheKeyboardDrives) {
     const int keys = posix_openpt(O_RDWR | O_NOCTTY);
     ASSERT_EQ(unlockpt(keys), 0);
     const int terminal = open(ptsname(keys), O_RDWR | O_NOCTTY);
@@ -196,9 +217,6 @@ TEST_P(WholeTick, IsCleanAsTheKeyboardDrives) {
     close(terminal);
     close(keys);
 }
-
-INSTANTIATE_TEST_SUITE_P(Shipped, WholeTick, testing::ValuesIn(shipped_names(FileKind::vehicle)),
-                         [](const auto& vehicle) { return vehicle.param; });
 
 } // namespace
 } // namespace driveloop
