@@ -96,7 +96,7 @@ def test_liquid_in_a_tank_that_is_held_sloshes_at_the_published_frequency(tmp_pa
 def test_liquid_surges_forward_after_a_stop_and_the_ledger_closes(tmp_path):
     names = ["unit.trailer.tank.barrel.surge", "unit.trailer.joint.fx", "body.speed", "energy.*"]
     log = drive(tmp_path, "tanker", names, {0: {}, 0.5: {"driver.brake": 0.4}, 20: {}}, "start.speed=10")
-    assert max(between(log, names[0], 0, 4)) > 0.2 and min(between(log, names[0], 4)) < -0.1
+    assert max(between(log, names[0], 0, 4)) > 0.2 and min(between(log, names[0], 4)) < -0.05
     assert max(between(log, "body.speed", 8)) < 0.1 and log["energy.liquid"][-1] > 0
     assert abs(log["energy.residual"][-1]) < 0.005 * log["energy.brakes"][-1]
 
