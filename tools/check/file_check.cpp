@@ -11,6 +11,7 @@
 #include "io/vecto/vecto_file.h"
 #include "rt_core/world/model.h"
 #include "rt_core/world/simulation.h"
+#include "tools/campaign/campaign_runner.h"
 #include "tools/check/csv_check.h"
 #include "tools/tyre/tyre_rig.h"
 
@@ -65,6 +66,9 @@ std::string check_settings(FileKind kind, const std::string& name, SetupRequest 
         const Calibration calibration = load_calibration(name);
         const ControlMap bound(calibration.controls, signals_of(setup));
         return summarise(calibration);
+    }
+    if (kind == FileKind::campaign) {
+        return summarise_campaign(name, setup);
     }
     const std::array slots{&setup.vehicle, &setup.ground, &setup.rig, &setup.scenario}; // as in FileKind
     *slots.at(static_cast<std::size_t>(kind)) = name;

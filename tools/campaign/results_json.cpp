@@ -1,0 +1,184 @@
+#include "tools/campaign/results_json.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace driveloop {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int results_version = 1;
+
+std::string dumped(const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json json_of(const RunOutcome& run) {
+    Json json{{"number", run.label.number},
+              {"name", run.label.name()},
+              {"suite", run.label.suite},
+              {"cases", Json::object()},
+              {"verdict", run_verdict_names.at(static_cast<std::size_t>(run.verdict))},
+              {"reasons", run.reasons},
+              {"checks", Json::object()},
+              {"measures", Json::object()},
+              {"notices", run.notices},
+              {"clock", run.clock},
+              {"attempts", run.attempts},
+              {"simulated_time", run.simulated_time},
+              {"wall_time", run.wall_time},
+              {"recording", run.recording.empty() ? Json() : Json(run.recording)},
+              {"fingerprint", run.fingerprint}};
+    for (const auto& [sweep, chosen] : run.label.cases) {
+        json["cases"][sweep] = chosen;
+    }
+    for (const CheckResult& check : run.checks) {
+        json["checks"][check.name] = {{"passed", check.passed},
+                                      {"criterion", check.criterion},
+                                      {"detail", check.detail},
+                                      {"time", check.time}};
+    }
+    for (const RunMeasure& measure : run.measures) {
+        json["measures"][measure.name] = {{"value", measure.value},
+                                          {"unit", measure.unit},
+                                          {"shown_value", measure.shown_value},
+                                          {"shown_unit", measure.shown_unit}};
+    }
+    return json;
+}
+
+Json json_of(const CampaignResults& results) {
+    Json json{{"kind", "campaign"},
+              {"version", results_version},
+              {"name", results.name},
+              {"description", results.description},
+              {"program_version", DRIVELOOP_VERSION},
+              {"fingerprint", results.fingerprint},
+              {"began", results.began},
+              {"shard", {{"index", results.shard.index}, {"count", results.shard.count}}},
+              {"plot", results.plotted},
+              {"complete", results.complete()},
+              {"passed", results.status() == ExitStatus::done},
+              {"counts", Json::object()},
+              {"runs", Json::array()}};
+    for (std::size_t i = 0; i < run_verdict_names.size(); ++i) {
+        json["counts"][run_verdict_names.at(i)] = results.count(static_cast<RunVerdict>(i));
+    }
+    for (const RunOutcome& run : results.runs) {
+        json["runs"].push_back(json_of(run));
+    }
+    return json;
+}
+
+double number_in(const Json& json) {
+    return json.is_null() ? not_known : json.get<double>();
+}
+
+/// Recordings are replaced and removed by this path, so it may not lead out of their folder.
+std::string recording_in(const Json& json) {
+    const std::filesystem::path path = json.is_null() ? "" : json.get<std::string>();
+    if (!path.empty() && (path.parent_path() != "recordings" || path.extension() != ".mcap")) {
+        throw std::out_of_range("not the name of a recording");
+    }
+    return path;
+}
+
+RunOutcome outcome_in(const Json& json) {
+    const auto* verdict = std::ranges::find(run_verdict_names, json.at("verdict").get<std::string>());
+    if (verdict == run_verdict_names.end()) {
+        throw std::out_of_range("not a verdict");
+    }
+    RunOutcome run{.label = {json.at("number"), json.at("suite")},
+                   .fingerprint = json.at("fingerprint"),
+                   .verdict = static_cast<RunVerdict>(verdict - run_verdict_names.begin()),
+                   .reasons = json.at("reasons"),
+                   .notices = json.at("notices"),
+                   .clock = json.at("clock"),
+                   .attempts = json.at("attempts"),
+                   .simulated_time = json.at("simulated_time"),
+                   .wall_time = json.at("wall_time"),
+                   .recording = recording_in(json.at("recording"))};
+    for (const auto& [sweep, chosen] : json.at("cases").items()) {
+        run.label.cases.emplace_back(sweep, chosen.get<std::string>());
+    }
+    for (const auto& [name, check] : json.at("checks").items()) {
+        run.checks.push_back({name, check.at("criterion"), check.at("passed"), check.at("detail"),
+                              number_in(check.at("time"))});
+    }
+    for (const auto& [name, measure] : json.at("measures").items()) {
+        run.measures.push_back({name, number_in(measure.at("value")), measure.at("unit"),
+                                number_in(measure.at("shown_value")), measure.at("shown_unit")});
+    }
+    return run;
+}
+
+CampaignResults results_in(const Json& json, const std::string& path) {
+    if (json.at("version") != results_version) {
+        throw BadInput({path, 1},
+                       fmt::format("these results are in format {}, and this program reads format {}",
+                                   json.at("version").dump(), results_version),
+                       "Use the version of Driveloop that made them.");
+    }
+    CampaignResults results{.name = json.at("name"),
+                            .description = json.at("description"),
+                            .fingerprint = json.at("fingerprint"),
+                            .began = json.at("began"),
+                            .shard = {json.at("shard").at("index"), json.at("shard").at("count")},
+                            .plotted = json.at("plot")};
+    if (results.shard.index < 1 || results.shard.index > results.shard.count) {
+        throw std::out_of_range("not a shard");
+    }
+    for (const Json& run : json.at("runs")) {
+        results.runs.push_back(outcome_in(run));
+    }
+    return results;
+}
+
+void enter(RunOutcome run, CampaignResults& results) {
+    const auto place = std::ranges::lower_bound(results.runs, run.label.number, {},
+                                                [](const RunOutcome& each) { return each.label.number; });
+    if (place == results.runs.end() || place->label.number != run.label.number) {
+        throw std::out_of_range("not one of the runs");
+    }
+    *place = std::move(run);
+}
+
+} // namespace
+
+std::string json_report(const CampaignResults& results) {
+    return dumped(json_of(results), 2);
+}
+
+std::string journal_heading(const CampaignResults& results) {
+    return dumped(json_of(results), -1);
+}
+
+std::string journal_line(const RunOutcome& run) {
+    return dumped(json_of(run), -1);
+}
+
+CampaignResults read_journal(const std::string& path) {
+    std::ifstream file(path, std::ios::binary);
+    std::string line;
+    int number = 1;
+    try {
+        std::getline(file, line);
+        CampaignResults results = results_in(Json::parse(line), path);
+        for (++number; std::getline(file, line) && !file.eof(); ++number) {
+            enter(outcome_in(Json::parse(line)), results);
+        }
+        return results;
+    } catch (const BadInput&) {
+        throw;
+    } catch (const std::exception&) {
+        throw BadInput({path, number}, "this line of the campaign's journal is damaged or cannot be read",
+                       "Delete the line if it is not the first, or run the campaign again with --fresh.");
+    }
+}
+
+} // namespace driveloop
