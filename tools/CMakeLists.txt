@@ -1,6 +1,9 @@
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
+# Debian's package file for libzip insists on its command-line tools.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 
 # Each file in commands/ is one command of the program.
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
@@ -15,10 +18,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|/yardstick/|/lint/|/library/")
 add_library(driveloop_tools STATIC ${sources})
 target_link_libraries(driveloop_tools PUBLIC driveloop_config nlohmann_json::nlohmann_json
-                                      PRIVATE CLI11::CLI11 Eigen3::Eigen)
+                                      PRIVATE CLI11::CLI11 Eigen3::Eigen PkgConfig::libzip)
 
 add_executable(driveloop cli/main.cpp)
 target_link_libraries(driveloop PRIVATE driveloop_tools)
 install(TARGETS driveloop)
 
+add_subdirectory(library)
 add_subdirectory(yardstick)

@@ -1,5 +1,6 @@
 #include "config/reader/shipped.h"
 
+#include "config/reader/installation.h"
 #include "io/text/strings.h"
 
 #include <fmt/core.h>
@@ -29,10 +30,7 @@ std::string shipped_folder() {
     if (const char* chosen = std::getenv("DRIVELOOP_DATA"); chosen != nullptr && *chosen != 0) {
         return chosen;
     }
-    std::error_code ignored;
-    const fs::path beside = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-    const fs::path data = "share/driveloop";
-    return (fs::is_directory(beside / data, ignored) ? beside : beside.parent_path()) / data;
+    return fs::path(installed_folder()) / shipped_subfolder;
 }
 
 std::vector<std::string> shipped_names(FileKind kind) {
