@@ -4,8 +4,8 @@ namespace driveloop {
 
 SetupSettings read_setup(const Document& document) {
     const Section root = document.root();
-    SetupSettings settings{read_world(root), read_rig(root.section("rig")), read_run(root.section("run"))};
-    settings.world.port_signals = settings.rig.signals();
+    RigSettings rig = read_rig(root.section("rig"));
+    SetupSettings settings{read_world(root, rig.signals()), std::move(rig), read_run(root.section("run"))};
     settings.scenario = read_scenario(root, settings.world);
     document.finish();
     return settings;

@@ -1,6 +1,7 @@
 #include "config/reader/world_reader.h"
 
 #include "config/reader/bodies/shapes.h"
+#include "config/reader/fault/fault_reader.h"
 #include "config/reader/ground/soil_reader.h"
 #include "config/reader/run_reader.h"
 #include "config/reader/scenario/path_reader.h"
@@ -8,7 +9,7 @@
 
 namespace driveloop {
 
-WorldSettings read_world(const Section& root) {
+WorldSettings read_world(const Section& root, std::vector<SignalInfo> port_signals) {
     WorldSettings world{.ground = read_ground(root.section("ground")),
                         .vehicle = read_vehicle(root.section("vehicle"))};
     for (const Section& unit : unit_sections(root.section("vehicle"))) {
@@ -26,6 +27,8 @@ WorldSettings read_world(const Section& root) {
                    .yaw_rate = start.value_or("yaw_rate", 0, Quantity::angular_speed, {-20, 20})};
     world.platform = read_platform(root.section("rig").section("platform"));
     world.animations = read_animations(root);
+    world.port_signals = std::move(port_signals);
+    read_bench(root, world);
     return world;
 }
 

@@ -5,9 +5,9 @@
 
 namespace driveloop {
 
-/// Reads vehicle, ground, start, run.step and rig.platform. Compile the result only once the document has
-/// been finished without a problem.
-WorldSettings read_world(const Section& root);
+/// Reads vehicle, ground, start, faults, run.step and rig.platform. Compile the result only once the document
+/// has been finished without a problem.
+WorldSettings read_world(const Section& root, std::vector<SignalInfo> port_signals = {});
 VehicleSettings read_vehicle(const Section& vehicle);
 GroundSettings read_ground(const Section& ground);
 PlatformSettings read_platform(const Section& platform);

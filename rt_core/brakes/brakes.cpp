@@ -74,13 +74,15 @@ void Brakes::find_torques(BrakeState& state) const noexcept {
 
 void Brakes::update(BrakeState& state, const BrakeInputs& inputs, const BrakeValves& valves) const noexcept {
     state.demand = move_towards(state.demand, inputs.pedal, demand_step_);
+    std::ranges::copy(inputs.measured, state.pressures.begin());
+    const std::span modelled = std::span(state.pressures).first(inputs.measured.empty() ? gains_.size() : 0);
     if (air_) {
         find_supplies(state, air_->signal(state.air, state.demand));
-        air_->update(state.air, valves, inputs.engine_speed, state.supplies, state.pressures);
+        air_->update(state.air, valves, inputs.engine_speed, state.supplies, modelled);
         state.parking = air_->update_springs(state.air, inputs.parking);
     } else if (hydraulic_) {
         find_supplies(state, hydraulic_->boost(state.hydraulic, state.demand, inputs.engine_running));
-        hydraulic_->update(state.hydraulic, valves, state.supplies, state.pressures);
+        hydraulic_->update(state.hydraulic, valves, state.supplies, modelled);
         state.parking = move_towards(state.parking, inputs.parking, parking_step_);
     }
     find_torques(state);

@@ -42,6 +42,7 @@ struct BrakeInputs {
     double parking = 0;
     double engine_speed = 0; ///< rad/s that the compressor is driven at
     bool engine_running = true;
+    std::span<const double> measured{}; ///< Pa at each wheel, if a bench gives them
 };
 
 struct WheelBrake {

@@ -117,20 +117,23 @@ void update_abs(AbsState& state, const AbsSettings& settings, const EcuCalibrati
         AbsWheel& wheel = state.wheels[w];
         const double pushing =
             move_towards(sensors.pressures[w] - calibration.brake_threshold, wheel.pushing, play);
+        const double smoothed = blend(pushing, wheel.smoothed, estimate.smoothing);
         // Even with ABS off, a wheel that another assist brakes is kept from locking.
         const double wanted = std::max(settings.enabled ? sensors.supplies[w] : 0, demands[w].floor);
         if (wanted <= 0 || estimate.speed < least_speed || calibration.wheels[w].brake_gain <= 0) {
-            wheel = {.pushing = pushing};
+            wheel = {.pushing = pushing, .smoothed = smoothed};
             continue;
         }
         wheel.pushing = pushing;
+        wheel.smoothed = smoothed;
         // A front wheel braked against a spin does most good deep in slip, where its side force is gone too.
         const double extra_slip =
-            calibration.wheels[w].steered && demands[w].floor > 0 ? stabilising_slip : 0;
-        cycle(wheel, view_wheel(w, wheel.pushing, extra_slip, calibration, estimate), wheel.pushing,
+            settings.extra_slip +
+            (calibration.wheels[w].steered && demands[w].floor > 0 ? stabilising_slip : 0);
+        cycle(wheel, view_wheel(w, smoothed, extra_slip, calibration, estimate), wheel.pushing,
               calibration.period);
         if (wheel.phase == Phase::building && wheel.ceiling + calibration.brake_threshold + play > wanted) {
-            wheel = {.pushing = pushing};
+            wheel = {.pushing = pushing, .smoothed = smoothed};
         }
     }
     for (std::size_t w = 0; w < demands.size(); ++w) {

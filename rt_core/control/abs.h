@@ -13,6 +13,7 @@ struct AbsSettings {
     bool select_low = true;
     /// s for a steered axle's two brake forces to draw apart by one wheel's load; 0 for no limit.
     double yaw_build_up_time = 2;
+    double extra_slip = 0; ///< added to the slip at which a wheel is released
 };
 
 /// Pressures here are those that push the linings: above the threshold, and after hysteresis.
@@ -21,6 +22,7 @@ struct AbsWheel {
 
     Phase phase = Phase::watching;
     double pushing = 0;         ///< Pa
+    double smoothed = 0;        ///< Pa: the same, as late as the wheel's acceleration is
     double ceiling = unlimited; ///< Pa
     double grip = 0;            ///< Pa that would balance the greatest road torque of this cycle
     double time = 0;            ///< s in this phase

@@ -9,8 +9,8 @@ constexpr double relief_rise_time = 0.1; // s
 constexpr double relief_fall_time = 2;   // s
 
 template <typename Settings>
-Settings unless(double switched_off, Settings settings) noexcept {
-    settings.enabled = settings.enabled && switched_off == 0;
+Settings unless(double switched_off, Settings settings, bool handed_over = false) noexcept {
+    settings.enabled = settings.enabled && switched_off == 0 && !handed_over;
     return settings;
 }
 
@@ -33,7 +33,8 @@ bool is_dragged(const EcuCalibration& calibration, const Sensors& sensors,
 
 BrakeController::BrakeController(const AssistSettings& settings, const EcuCalibration& calibration,
                                  SignalTable& table)
-    : settings_(settings), abs_off_(add_switch(table, "abs.off", "1 switches ABS off")),
+    : settings_(settings), outside_(settings.hand_over, {}, calibration.wheels.size(), table),
+      abs_off_(add_switch(table, "abs.off", "1 switches ABS off")),
       esp_off_(add_switch(table, "esp.off", "1 switches stability control off")),
       traction_off_(add_switch(table, "traction.off", "1 switches traction control off")),
       roll_stability_off_(add_switch(table, "roll_stability.off", "1 switches roll stability control off")),
@@ -72,24 +73,27 @@ BrakeControllerState BrakeController::initial_state(const EcuCalibration& calibr
             .abs = {std::vector<AbsWheel>(wheels)},
             .traction = {.pressures = std::vector<double>(wheels)},
             .demands = std::vector<PressureDemand>(wheels),
-            .valves = {std::vector<WheelValves>(wheels)}};
+            .valves = {std::vector<WheelValves>(wheels)},
+            .coils = {std::vector<WheelValves>(wheels)}};
 }
 
 void BrakeController::update(BrakeControllerState& state, const EcuCalibration& calibration,
                              const Sensors& sensors, std::span<const double> signals) const noexcept {
     const SpeedEstimate& estimate = state.estimate;
     std::vector<PressureDemand>& demands = state.demands;
-    const AbsSettings abs = unless(signals[abs_off_], settings_.abs);
+    const AbsSettings abs = unless(signals[abs_off_], settings_.abs, outside_.abs(signals));
     update_estimate(state.estimate, calibration, sensors);
     std::ranges::fill(demands, PressureDemand{});
     update_hill_hold(state.hill_hold, unless(signals[hill_hold_off_], settings_.hill_hold), calibration,
                      sensors, estimate, demands);
-    update_traction(state.traction, unless(signals[traction_off_], settings_.traction), calibration, sensors,
-                    estimate, demands);
+    update_traction(state.traction,
+                    unless(signals[traction_off_], settings_.traction, outside_.traction(signals)),
+                    calibration, sensors, estimate, demands);
     update_roll_stability(state.roll_stability,
                           unless(signals[roll_stability_off_], settings_.roll_stability), calibration,
                           sensors, estimate, demands);
-    update_esp(state.esp, unless(signals[esp_off_], settings_.esp), calibration, sensors, estimate, demands);
+    update_esp(state.esp, unless(signals[esp_off_], settings_.esp, outside_.esp(signals)), calibration,
+               sensors, estimate, demands);
     update_abs(state.abs, abs, calibration, sensors, estimate, demands);
     drive_valves(demands, calibration, sensors, state.valves);
 
@@ -104,13 +108,13 @@ void BrakeController::update(BrakeControllerState& state, const EcuCalibration& 
 }
 
 void BrakeController::publish(const BrakeControllerState& state, std::span<double> signals) const noexcept {
-    const auto& [front, rear] = state.valves.circuits;
+    const auto& [front, rear] = state.coils.circuits;
     outputs_.write(signals, state.abs.active, state.estimate.direction * state.estimate.speed,
                    state.esp.active, state.traction.active, state.roll_stability.severity > 0,
                    state.hill_hold.active, state.drag_cut > 0, front.isolation, front.suction, rear.isolation,
-                   rear.suction, state.valves.pump);
+                   rear.suction, state.coils.pump);
     for (std::size_t w = 0; w < wheel_outputs_.size(); ++w) {
-        wheel_outputs_[w].write(signals, state.valves.wheels[w].inlet, state.valves.wheels[w].outlet);
+        wheel_outputs_[w].write(signals, state.coils.wheels[w].inlet, state.coils.wheels[w].outlet);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "rt_core/control/abs.h"
 #include "rt_core/control/esp.h"
 #include "rt_core/control/hill_hold.h"
+#include "rt_core/control/outside_brakes.h"
 #include "rt_core/control/roll_stability.h"
 #include "rt_core/control/traction_control.h"
 #include "rt_core/signals/output_group.h"
@@ -15,6 +16,7 @@ struct AssistSettings {
     TractionSettings traction;
     RollStabilitySettings roll_stability;
     HillHoldSettings hill_hold;
+    HandOverSettings hand_over;
 };
 
 struct BrakeControllerState {
@@ -32,6 +34,8 @@ struct BrakeControllerState {
     /// s for which the retarder, the engine brake and regeneration are still to stay off.
     double drag_cut = 0;
     double drag_relief = 0; ///< the share of its own drag that the engine is to make up with fuel
+
+    BrakeValves coils; ///< its valves, with an outside controller's commands added
 };
 
 /// The brake ECU: it runs the assists on the sensors, and merges what they ask for.
@@ -45,10 +49,18 @@ public:
     /// Call it once in each of the calibration's periods. `signals` gives the assists' switches.
     void update(BrakeControllerState& state, const EcuCalibration& calibration, const Sensors& sensors,
                 std::span<const double> signals) const noexcept;
+    /// Call it in every tick, so that an outside controller is not held to this one's period.
+    void drive_coils(BrakeControllerState& state, std::span<const double> signals) const noexcept {
+        state.coils = state.valves;
+        outside_.drive(state.coils, signals);
+    }
     void publish(const BrakeControllerState& state, std::span<double> signals) const noexcept;
+
+    [[nodiscard]] const OutsideBrakes& outside() const noexcept { return outside_; }
 
 private:
     AssistSettings settings_;
+    OutsideBrakes outside_;
     SignalId abs_off_;
     SignalId esp_off_;
     SignalId traction_off_;

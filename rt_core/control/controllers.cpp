@@ -1,30 +1,67 @@
 #include "rt_core/control/controllers.h"
 
 namespace driveloop {
+namespace {
 
-Controllers::Controllers(const ControllerSettings& settings, const GearboxSettings& gearbox,
+/// The pedal, as cruise control, outside requests and the speed limiter amend it.
+double throttle_of(const ControlState& state, const DriverInputs& driver) noexcept {
+    const double wanted = state.demanded.decelerating ? 0 : std::max(driver.throttle, state.speed.throttle);
+    return std::min(state.governor.throttle.value_or(wanted), state.speed.throttle_ceiling);
+}
+
+} // namespace
+
+Controllers::Controllers(const ControllerSettings& settings, const DrivelineSettings& driveline,
                          EcuCalibration calibration, SignalTable& table)
-    : calibration_(std::move(calibration)), gearbox_(gearbox),
-      regeneration_limit_(settings.regeneration_limit), brakes_(settings.assists, calibration_, table),
-      shifting_(settings.shifting, gearbox), speed_(settings.speed, table) {}
+    : calibration_(std::move(calibration)), gearbox_(driveline.gearbox),
+      regeneration_limit_(settings.regeneration_limit), engine_table_(driveline.engine.table),
+      has_converter_(driveline.converter.has_value()), brakes_(settings.assists, calibration_, table),
+      shifting_(settings.shifting, gearbox_), speed_(settings.speed, table),
+      requests_(settings.assists.hand_over, static_cast<int>(gearbox_.ratios.size()), table),
+      demanded_(driveline),
+      reference_torques_{calibration_.engine_torque,
+                         std::min(driveline.retarder.torque.greatest(), driveline.retarder.greatest_torque),
+                         driveline.engine.brake.greatest()},
+      outputs_(table, "",
+               {{"engine.reference_torque", "N·m", "the greatest at full load; constant"},
+                {"retarder.reference_torque", "N·m", "its greatest; constant, and 0 if none is fitted"},
+                {"engine_brake.reference_torque", "N·m", "its greatest; constant, and 0 if none is fitted"},
+                {"gearbox.ratio", "1", "of the gear that is commanded; negative in reverse, 0 in neutral"}}) {
+}
 
-ControlState Controllers::initial_state(const DriverInputs& driver, const Sensors& sensors,
-                                        double slope) const {
+ControlState Controllers::initial_state(const DriverInputs& driver, const Sensors& sensors, double slope,
+                                        std::span<const double> signals) const {
     ControlState state{.brakes = BrakeController::initial_state(calibration_, sensors, slope)};
-    choose_gear(state, driver, sensors);
+    choose_gear(state, driver, requests_.read(signals).gearbox, sensors);
     state.clutch.gear = state.shifting.gear;
     state.clutch.engagement =
         driving_engagement(calibration_, 0, gear_ratio(gearbox_, state.clutch.gear) * sensors.output_speed);
     return state;
 }
 
-void Controllers::choose_gear(ControlState& state, DriverInputs driver,
+/// A request works the lever, so it meets the same refusals as a driver would. A hand-over meets none.
+void Controllers::choose_gear(ControlState& state, DriverInputs driver, const GearRequest& request,
                               const Sensors& sensors) const noexcept {
+    if (request.handed_over) {
+        state.shifting = {.gear = request.gear, .lock_up = request.lock_up && has_converter_};
+        return;
+    }
+    if ((request.asks_for_gear || request.disengage) && driver.selector != Selector::park) {
+        driver.gear = request.disengage ? 0 : request.gear;
+        driver.selector = Selector::neutral;
+    }
     const SpeedEstimate& estimate = state.brakes.estimate;
-    driver.throttle = std::min(std::max(driver.throttle, state.speed.throttle), state.speed.throttle_ceiling);
+    const ShiftState before = state.shifting;
+    driver.throttle = throttle_of(state, driver);
     shifting_.update(state.shifting, driver, gearbox_.type == GearboxType::manual && !driver.auto_clutch,
                      calibration_, sensors,
                      {estimate.direction * estimate.speed, estimate.slope, state.brakes.abs.active});
+    if (request.inhibit_shift && before.gear > 0 && state.shifting.gear > 0 &&
+        state.shifting.gear != before.gear) {
+        state.shifting = before;
+        state.shifting.since_shift += calibration_.period;
+    }
+    state.shifting.lock_up = state.shifting.lock_up && !request.inhibit_lock_up;
 }
 
 /// The motor is asked for the pedal's braking, and the brakes are relieved of what it really gives.
@@ -40,13 +77,20 @@ void Controllers::blend_brakes(ControlState& state, const DriverInputs& driver,
     }
 }
 
-void Controllers::update(ControlState& state, const DriverInputs& driver, const Sensors& sensors,
+void Controllers::update(ControlState& state, DriverInputs driver, const Sensors& sensors,
                          std::span<const double> signals) const noexcept {
     brakes_.update(state.brakes, calibration_, sensors, signals);
+    const OutsideRequests requests = requests_.read(signals);
+    update_governor(state.governor, requests.engine, engine_table_, calibration_, sensors);
+    demanded_.update(state.demanded, requests, driver.brake, calibration_, sensors, state.brakes.estimate);
+    state.retarder_fill = requests.retarder_fill;
+    driver.brake = state.demanded.brake(driver.brake);
+
     const bool torque_is_cut =
-        state.clutch.most_throttle < 1 || state.brakes.torque_limit < sensors.engine_demand;
+        state.clutch.most_throttle < 1 || state.governor.throttle || state.demanded.decelerating ||
+        std::min(state.brakes.torque_limit, state.governor.torque_limit) < sensors.engine_demand;
     speed_.update(state.speed, driver, calibration_, sensors, state.brakes.estimate, torque_is_cut, signals);
-    choose_gear(state, driver, sensors);
+    choose_gear(state, driver, requests.gearbox, sensors);
     const int gear = state.shifting.gear;
     if (works_the_clutch(driver)) {
         update_clutch_control(
@@ -62,30 +106,36 @@ void Controllers::update(ControlState& state, const DriverInputs& driver, const 
 
 DrivelineCommands Controllers::commands(const ControlState& state, const DriverInputs& driver,
                                         double clutch) const noexcept {
-    const double throttle =
-        std::min(std::max(driver.throttle, state.speed.throttle), state.speed.throttle_ceiling);
+    const double throttle = throttle_of(state, driver);
+    const double retarder = std::max(driver.retarder, state.speed.retarder);
+    const bool cut = state.brakes.drag_cut > 0;
     return {
         .engine = {.throttle = std::clamp(throttle, state.clutch.least_throttle, state.clutch.most_throttle),
-                   .torque_limit = state.brakes.torque_limit,
+                   .torque_limit = std::min(state.brakes.torque_limit, state.governor.torque_limit),
                    .drag_relief = state.brakes.drag_relief,
                    .regeneration = state.regeneration,
-                   .brake = state.clutch.phase == ClutchControlState::Phase::driving
-                                ? std::max(driver.engine_brake, state.speed.retarder)
-                                : 0,
-                   .brake_cut = state.brakes.drag_cut > 0,
+                   .brake =
+                       state.clutch.phase == ClutchControlState::Phase::driving
+                           ? state.demanded.engine_brake(std::max(driver.engine_brake, state.speed.retarder))
+                           : 0,
+                   .brake_cut = cut,
                    .ignition_off = driver.ignition_off,
                    .starter = driver.starter},
-        .retarder = std::max(driver.retarder, state.speed.retarder),
+        .retarder = retarder,
         .gear = state.clutch.gear,
         .lock_up = state.shifting.lock_up,
         .clutch = works_the_clutch(driver) ? state.clutch.engagement : clutch,
-        .park = driver.selector == Selector::park && gearbox_.type == GearboxType::automatic};
+        .park = driver.selector == Selector::park && gearbox_.type == GearboxType::automatic,
+        .retarder_fill = state.retarder_fill || cut ? state.retarder_fill
+                                                    : demanded_.retarder_fill(state.demanded, retarder)};
 }
 
 void Controllers::publish(const ControlState& state, const DriverInputs& driver,
                           std::span<double> signals) const noexcept {
     brakes_.publish(state.brakes, signals);
     speed_.publish(state.speed, driver.throttle, signals);
+    const auto [engine, retarder, engine_brake] = reference_torques_;
+    outputs_.write(signals, engine, retarder, engine_brake, gear_ratio(gearbox_, state.clutch.gear));
 }
 
 } // namespace driveloop

@@ -18,17 +18,20 @@ struct Sensors {
     double rim_angle = 0;             ///< rad
     double axle_load = 0;             ///< N on all its axles, as their springs show it
     bool parking_brake = false;
+    double wheel_smoothing =
+        0; ///< s over which the wheels' accelerations need smoothing; 0 if they are exact
 
     // As the engine's and the gearbox's controllers report them.
-    double engine_speed = 0;   ///< rad/s
-    double engine_demand = 0;  ///< N·m for the pedal
-    double engine_torque = 0;  ///< N·m delivered
-    double engine_braking = 0; ///< N·m of engine brake or regeneration
-    double input_speed = 0;    ///< rad/s of the gearbox
-    double output_speed = 0;   ///< rad/s
-    double drive_torque = 0;   ///< N·m into the first differential, driving forward positive
-    double range = 1;          ///< the transfer case's reduction
-    double gear_ratio = 0;     ///< of the gear that is engaged: negative in reverse, 0 in neutral
+    double engine_speed = 0;    ///< rad/s
+    double engine_demand = 0;   ///< N·m for the pedal
+    double engine_torque = 0;   ///< N·m delivered
+    double engine_braking = 0;  ///< N·m of engine brake or regeneration
+    double retarder_torque = 0; ///< N·m on its shaft
+    double input_speed = 0;     ///< rad/s of the gearbox
+    double output_speed = 0;    ///< rad/s
+    double drive_torque = 0;    ///< N·m into the first differential, driving forward positive
+    double range = 1;           ///< the transfer case's reduction
+    double gear_ratio = 0;      ///< of the gear that is engaged: negative in reverse, 0 in neutral
     bool gear_engaged = true;
 };
 

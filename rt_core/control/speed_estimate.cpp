@@ -32,6 +32,7 @@ double direction_of(const Sensors& sensors, double otherwise) noexcept {
 // A wheel at (x, y) from the centre of mass, steered by δ, rolls at (vx − r y) cos δ + (vy + r x) sin δ.
 void read_wheels(SpeedEstimate& estimate, const EcuCalibration& calibration,
                  const Sensors& sensors) noexcept {
+    estimate.smoothing = sensors.wheel_smoothing / (sensors.wheel_smoothing + calibration.period);
     const math::SinCos mean = math::sin_cos(sensors.rim_angle / calibration.steering_ratio);
     for (std::size_t w = 0; w < estimate.wheels.size(); ++w) {
         const WheelCalibration& wheel = calibration.wheels[w];
@@ -43,7 +44,9 @@ void read_wheels(SpeedEstimate& estimate, const EcuCalibration& calibration,
         // A lifted wheel stops, which must not be taken for a skid.
         const double speed =
             sensors.lifts[w / 2] > 0 ? estimate.speed : std::max(estimate.direction * forward, 0.0);
-        estimate.wheels[w] = {speed, (speed - estimate.wheels[w].speed) / calibration.period};
+        SpeedEstimate::Wheel& seen = estimate.wheels[w];
+        seen = {speed,
+                blend((speed - seen.speed) / calibration.period, seen.acceleration, estimate.smoothing)};
     }
 }
 
@@ -114,6 +117,9 @@ SpeedEstimate initial_estimate(const EcuCalibration& calibration, const Sensors&
                            .bank =
                                sensors.specific_force.y / (1 + calibration.roll_gradient * standard_gravity)};
     read_wheels(estimate, calibration, sensors);
+    for (SpeedEstimate::Wheel& wheel : estimate.wheels) {
+        wheel.acceleration = 0;
+    }
     estimate.speed = std::ranges::max(estimate.wheels, {}, &SpeedEstimate::Wheel::speed).speed;
     return estimate;
 }

@@ -21,6 +21,7 @@ struct SpeedEstimate {
     double bank = 0;                 ///< m/s² of gravity in the lateral one
     double sliding = 0;              ///< m/s² at which the lateral speed grows
     double unsettled = 0;            ///< m/s²: the yaw-rate error seen lately, times the speed
+    double smoothing = 0;            ///< the share of its last value that each wheel's acceleration keeps
 };
 
 /// For a vehicle whose wheels are all rolling freely.

@@ -10,16 +10,27 @@ namespace {
 enum BodyReading : std::uint8_t { ax, ay, az, roll_rate, pitch_rate, yaw_rate, rim, demand, first_tank };
 enum WheelReading : std::uint8_t { speed, frequency, angle, pressure, readings_per_wheel };
 
+/// An ECU is calibrated for its sensors: it smooths the steps and the jitter of real ones.
+double wheel_smoothing(const SensorSettings& settings) {
+    constexpr double least = 0.008; // s
+    const ChannelSettings& channel = settings.wheel_speed;
+    if (!settings.timed_from_teeth && settings.damaged_rings.empty() && channel == ChannelSettings{}) {
+        return 0;
+    }
+    return std::max(least, channel.rate > 0 ? 1 / channel.rate : 0);
+}
+
 } // namespace
 
 SensorSet::SensorSet(const SensorSettings& settings, const SensorMounts& mounts, double step,
                      SignalTable& table)
     : step_(step), first_signal_(table.size()), air_tanks_(mounts.air_tanks), can_err_(settings.faulted),
       off_centre_(settings.imu_position || norm(settings.imu_angles) > 0),
-      imu_arm_(settings.imu_position.value_or(mounts.centre) - mounts.centre),
-      imu_axes_(to_matrix(from_angles(settings.imu_angles))),
+      imu_position_(settings.imu_position), imu_axes_(to_matrix(from_angles(settings.imu_angles))),
       teeth_per_radian_(settings.ring.teeth / (2 * math::pi)), wheel_rate_(settings.wheel_speed.rate),
-      rings_(mounts.radii.size()) {
+      dead_band_(4 * settings.pressure.noise + 3 * settings.pressure.random_bias +
+                 settings.pressure.resolution),
+      wheel_smoothing_(wheel_smoothing(settings)), rings_(mounts.radii.size()) {
     declare_body(table, settings);
     first_wheel_reading_ = reading_count_;
     for (std::size_t w = 0; w < rings_.size(); ++w) {
@@ -86,7 +97,8 @@ void SensorSet::measure_body(SensorState& state, const BodyTruth& truth) const n
     Vec3 force = truth.specific_force;
     Vec3 turning = truth.angular_velocity;
     if (off_centre_) {
-        force += cross(truth.angular_acceleration, imu_arm_) + cross(turning, cross(turning, imu_arm_));
+        const Vec3 arm = imu_position_.value_or(truth.centre) - truth.centre;
+        force += cross(truth.angular_acceleration, arm) + cross(turning, cross(turning, arm));
         force = transposed_times(imu_axes_, force);
         turning = transposed_times(imu_axes_, turning);
     }
@@ -132,12 +144,12 @@ void SensorSet::finish(SensorState& state) const noexcept {
 }
 
 /// One sensor measures the driver's pressure, and the ECU works out each axle's from it.
-void SensorSet::report_body(std::span<const double> readings, Sensors& sensors) noexcept {
+void SensorSet::report_body(std::span<const double> readings, Sensors& sensors) const noexcept {
     sensors.specific_force = {readings[ax], readings[ay], readings[az]};
     sensors.yaw_rate = readings[yaw_rate];
     sensors.rim_angle = readings[rim];
     const double truth = sensors.supplies.front();
-    const double measured = std::max(readings[demand], 0.0);
+    const double measured = readings[demand] > dead_band_ ? readings[demand] : 0;
     for (double& supply : sensors.supplies) {
         supply = truth > 0 ? supply * (measured / truth) : std::max(supply, measured);
     }
@@ -145,6 +157,7 @@ void SensorSet::report_body(std::span<const double> readings, Sensors& sensors) 
 
 void SensorSet::report_wheels(std::span<const double> readings, std::size_t first,
                               Sensors& sensors) const noexcept {
+    sensors.wheel_smoothing = wheel_smoothing_;
     for (std::size_t i = 0; i < sensors.wheel_speeds.size(); ++i) {
         const std::span reading = readings.subspan(first_wheel_reading_ + readings_per_wheel * (first + i));
         sensors.wheel_speeds[i] = reading[speed];

@@ -28,13 +28,13 @@ struct SensorSettings {
 
 /// What the sensors are fitted to.
 struct SensorMounts {
-    Vec3 centre;               ///< m, of the first unit's mass in its vehicle frame
     std::vector<double> radii; ///< m, of every wheel in the chain
     bool air_tanks = false;
 };
 
 /// The true values, apart from the wheels'. Vectors are in the first unit's body frame.
 struct BodyTruth {
+    Vec3 centre;                   ///< m, of mass, in the vehicle frame
     Vec3 specific_force;           ///< m/s² at the centre of mass
     Vec3 angular_velocity;         ///< rad/s
     Vec3 angular_acceleration;     ///< rad/s²
@@ -72,7 +72,7 @@ public:
         return signals.subspan(first_signal_);
     }
     /// Each puts `readings` in the place of the true values that a controller was given.
-    static void report_body(std::span<const double> readings, Sensors& sensors) noexcept;
+    void report_body(std::span<const double> readings, Sensors& sensors) const noexcept;
     void report_wheels(std::span<const double> readings, std::size_t first, Sensors& sensors) const noexcept;
 
 private:
@@ -92,10 +92,12 @@ private:
     bool air_tanks_;
     bool can_err_;
     bool off_centre_;
-    Vec3 imu_arm_; ///< m from the centre of mass
+    std::optional<Vec3> imu_position_;
     Mat3 imu_axes_;
     double teeth_per_radian_;
-    double wheel_rate_; ///< Hz
+    double wheel_rate_;      ///< Hz
+    double dead_band_;       ///< Pa of the driver's pressure that may be only its sensor's error
+    double wheel_smoothing_; ///< s
     std::vector<Imperfect> imperfect_;
     std::vector<std::optional<ToothedRing>> rings_;
 };

@@ -35,6 +35,7 @@ void give_cues(const Model& model, State& state) noexcept {
 
 /// A frozen vehicle's signals keep their last finite values.
 void publish(const Model& model, State& state) noexcept {
+    model.faults.restore_outputs(state.faults, state.signals);
     if (!is_frozen(state)) {
         model.vehicle.publish(state.vehicle, state.signals);
     }
@@ -47,6 +48,14 @@ void publish(const Model& model, State& state) noexcept {
     }
     model.platform.publish(state.platform, state.signals);
     model.safety.publish(state.safety, Platform::at_neutral(state.platform), state.signals);
+    model.faults.strike_outputs(state.faults, state.signals);
+}
+
+/// Faults come before the safety latch, so that none can override it.
+void apply_inputs(const Model& model, State& state, std::uint64_t tick) noexcept {
+    const std::span<const double> inputs =
+        model.faults.begin_tick(state.faults, tick, state.inputs, state.signals);
+    model.safety.apply_inputs(state.safety, model.table, inputs, state.signals, tick == 0);
 }
 
 } // namespace
@@ -57,8 +66,8 @@ Model::Model(const WorldSettings& settings)
       road_grade(table.add_input({"road.grade", "1",
                                   "a further rise per metre along the heading, made by tilting gravity",
                                   false, -1, 1})),
-      safety(driver, step, table), vehicle(settings.vehicle, step, table),
-      platform(settings.platform, step, table),
+      safety(driver, step, table), faults(settings.faults, step, table),
+      vehicle(settings.vehicle, step, table), platform(settings.platform, step, table),
       soil_outputs(
           table, "soil.",
           {{"tiles", "1", "tiles of the soil's pool that are in use", whole_number},
@@ -82,7 +91,8 @@ void start(const Model& model, State& state) {
     state.safety = {};
     state.steps = 0;
     std::ranges::fill(state.signals, 0);
-    model.safety.apply_inputs(state.safety, model.table, state.inputs, state.signals, true);
+    state.faults = model.faults.initial_state(model.table.size());
+    apply_inputs(model, state, 0);
     state.soil = model.soil.initial_state();
     const SoilField soil{model.ground, model.soil, state.soil};
     const auto [sin, cos] = math::sin_cos(model.start.heading);
@@ -100,7 +110,7 @@ void step(const Model& model, State& state) noexcept {
     const FloatMode mode;
     const Vehicle& vehicle = model.vehicle;
 
-    model.safety.apply_inputs(state.safety, model.table, state.inputs, state.signals, false);
+    apply_inputs(model, state, state.steps + 1);
     if (!is_frozen(state)) {
         const SoilField soil{model.ground, model.soil, state.soil};
         const Environment environment =

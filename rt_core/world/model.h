@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rt_core/control/safety_latch.h"
+#include "rt_core/faults/faults.h"
 #include "rt_core/motion/platform.h"
 #include "rt_core/scenario/animation.h"
 #include "rt_core/terrain/soil/soil.h"
@@ -19,6 +20,7 @@ struct WorldSettings {
     std::vector<AnimationSettings> animations;
     /// Inputs that the rig's ports write and the vehicle does not read, such as a bus's load.
     std::vector<SignalInfo> port_signals;
+    std::vector<FaultSettings> faults;
 };
 
 /// All that stays the same through a run. Its state refers to it, so it stays where it was made.
@@ -34,6 +36,7 @@ struct Model {
     DriverSignals driver;
     SignalId road_grade;
     SafetyLatch safety;
+    Faults faults;
     Vehicle vehicle;
     Platform platform;
     std::vector<PathAnimation> animations;
@@ -49,6 +52,7 @@ struct State {
     PlatformState platform;
     std::uint64_t steps = 0; ///< since the start
     SoilState soil;
+    FaultState faults;
 };
 
 /// Takes settings that the readers have accepted.

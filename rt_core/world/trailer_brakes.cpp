@@ -5,7 +5,8 @@ namespace driveloop {
 TrailerBrakes::TrailerBrakes(const TrailerBrakeSettings& settings, EcuCalibration calibration,
                              const WheelGroup& wheels, double step, SignalTable& table)
     : settings_(settings), calibration_(std::move(calibration)),
-      brakes_(settings.brakes, wheels, step, table),
+      brakes_(settings.brakes, wheels, step, table), first_wheel_(wheels.first),
+      outside_({}, wheels, calibration_.wheels.size(), table),
       damper_(settings.overrun ? settings.overrun->lag : 0, step),
       connect_(table.add_input({wheels.prefix + "lines.connect", "1",
                                 "1 connects the lines, −1 takes them off, and 0 leaves them", whole_number,
@@ -35,7 +36,8 @@ TrailerBrakeState TrailerBrakes::steady_state(const TrailerLines& lines, bool pa
                             .sensors = sized_sensors(wheels),
                             .abs = {std::vector<AbsWheel>(wheels)},
                             .demands = std::vector<PressureDemand>(wheels),
-                            .valves = {std::vector<WheelValves>(wheels)}};
+                            .valves = {std::vector<WheelValves>(wheels)},
+                            .coils = {std::vector<WheelValves>(wheels)}};
     state.brakes = brakes_.steady_state(inputs(state), axle_loads(calibration_));
     return state;
 }
@@ -59,16 +61,19 @@ void TrailerBrakes::start_ecu(TrailerBrakeState& state, const ChassisState& unit
 }
 
 /// The lines power the ECU.
-void TrailerBrakes::run_ecu(TrailerBrakeState& state, const ChassisState& unit,
+void TrailerBrakes::run_ecu(TrailerBrakeState& state, const ChassisState& unit, const SensorSet& sensors,
                             std::span<const double> signals) const noexcept {
     AbsSettings abs = settings_.abs;
     RollStabilitySettings roll = settings_.roll_stability;
     if (!abs.enabled && !roll.enabled) {
         return;
     }
-    abs.enabled = abs.enabled && state.connected && signals[abs_off_] == 0;
+    abs.enabled = abs.enabled && state.connected && signals[abs_off_] == 0 && !outside_.abs(signals);
     roll.enabled = roll.enabled && state.connected && signals[roll_stability_off_] == 0;
     read_sensors(state, unit);
+    if (sensors.can_err()) {
+        sensors.report_wheels(sensors.published(signals), first_wheel_, state.sensors);
+    }
     update_estimate(state.estimate, calibration_, state.sensors);
     std::ranges::fill(state.demands, PressureDemand{});
     update_roll_stability(state.roll_stability, roll, calibration_, state.sensors, state.estimate,
@@ -89,7 +94,9 @@ double TrailerBrakes::update(TrailerBrakeState& state, const TrailerLines& lines
                        clamp01((push - overrun->threshold) / (overrun->full - overrun->threshold)));
     }
     const double drawn = brakes_.fill_tanks(state.brakes, state.lines.supply);
-    brakes_.update(state.brakes, inputs(state), state.valves);
+    BrakeInputs pedal = inputs(state);
+    pedal.measured = outside_.pressures(signals);
+    brakes_.update(state.brakes, pedal, state.coils);
     return drawn;
 }
 

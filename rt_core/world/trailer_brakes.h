@@ -2,7 +2,9 @@
 
 #include "rt_core/brakes/brakes.h"
 #include "rt_core/control/abs.h"
+#include "rt_core/control/outside_brakes.h"
 #include "rt_core/control/roll_stability.h"
+#include "rt_core/sensors/sensor_set.h"
 #include "rt_core/world/chain.h"
 
 namespace driveloop {
@@ -41,6 +43,7 @@ struct TrailerBrakeState {
     RollStabilityState roll_stability;
     std::vector<PressureDemand> demands;
     BrakeValves valves;
+    BrakeValves coils; ///< those, with an outside controller's commands added
 };
 
 /// A trailer's lines, its own brakes and their ECU.
@@ -53,14 +56,21 @@ public:
     [[nodiscard]] TrailerBrakeState steady_state(const TrailerLines& lines, bool parked) const;
     /// Call it once the unit has settled.
     void start_ecu(TrailerBrakeState& state, const ChassisState& unit) const;
-    void run_ecu(TrailerBrakeState& state, const ChassisState& unit,
+    void run_ecu(TrailerBrakeState& state, const ChassisState& unit, const SensorSet& sensors,
                  std::span<const double> signals) const noexcept;
+    /// Call it in every tick, before update().
+    void drive_coils(TrailerBrakeState& state, std::span<const double> signals) const noexcept {
+        state.coils = state.valves;
+        outside_.drive(state.coils, signals);
+    }
     /// Gives the Pa·m³ of air that it drew from the supply line.
     double update(TrailerBrakeState& state, const TrailerLines& lines, const JointState& joint,
                   const ChassisState& unit, std::span<const double> signals) const noexcept;
     void publish(const TrailerBrakeState& state, std::span<double> signals) const noexcept;
 
     [[nodiscard]] const Brakes& brakes() const noexcept { return brakes_; }
+    [[nodiscard]] const EcuCalibration& calibration() const noexcept { return calibration_; }
+    [[nodiscard]] std::size_t first_wheel() const noexcept { return first_wheel_; }
 
 private:
     [[nodiscard]] BrakeInputs inputs(const TrailerBrakeState& state) const noexcept;
@@ -69,6 +79,8 @@ private:
     TrailerBrakeSettings settings_;
     EcuCalibration calibration_;
     Brakes brakes_;
+    std::size_t first_wheel_;
+    OutsideBrakes outside_;
     Lag damper_;
     SignalId connect_;
     SignalId abs_off_;

@@ -9,6 +9,18 @@ namespace {
 constexpr double electric_compressor_speed = 1500 * rpm;
 constexpr double control_period = 0.005; // s
 
+std::vector<TrailerBrakes> fit_trailers(const VehicleSettings& settings, const Chain& chain, double step,
+                                        double period, SignalTable& table) {
+    std::vector<TrailerBrakes> trailers;
+    for (const TrailerBrakeSettings& trailer : settings.trailers) {
+        const std::size_t unit = own_unit_count(settings) + trailers.size();
+        trailers.emplace_back(trailer, calibrate_trailer(settings, chain, unit, period),
+                              WheelGroup{unit_prefix(settings, unit), chain.units()[unit].first_wheel()},
+                              step, table);
+    }
+    return trailers;
+}
+
 } // namespace
 
 Vehicle::Vehicle(const VehicleSettings& settings, double step, SignalTable& table)
@@ -16,8 +28,10 @@ Vehicle::Vehicle(const VehicleSettings& settings, double step, SignalTable& tabl
       pedals_(settings.control.pedals), chain_(settings, settings.steering, table),
       driveline_(settings.driveline, chain_.wheel_count(), step, table),
       brakes_(settings.brakes, {}, step, table),
-      controllers_(settings.control, settings.driveline.gearbox,
+      controllers_(settings.control, settings.driveline,
                    calibrate(settings, chain_, driveline_.final_drive(), ticks_per_control_ * step), table),
+      trailers_(fit_trailers(settings, chain_, step, calibration().period, table)),
+      sensors_(settings.control.sensors, sensor_mounts(), step, table), damage_(settings.damage, step, table),
       ledger_(table),
       outputs_(
           table, "solver.",
@@ -28,12 +42,6 @@ Vehicle::Vehicle(const VehicleSettings& settings, double step, SignalTable& tabl
                               "a scripted drive torque, over what the tyre can take", false, -1, 1}),
              table.add_input({wheel_prefix(w) + "brake_ratio", "1",
                               "a scripted brake torque, over what the tyre can take", false, 0, 10})});
-    }
-    for (const TrailerBrakeSettings& trailer : settings.trailers) {
-        const std::size_t unit = own_unit_count(settings) + trailers_.size();
-        trailers_.emplace_back(trailer, calibrate_trailer(settings, chain_, unit, ticks_per_control_ * step),
-                               WheelGroup{unit_prefix(settings, unit), chain_.units()[unit].first_wheel()},
-                               step, table);
     }
 }
 
@@ -107,57 +115,20 @@ VehicleState Vehicle::start(const StartSettings& start, const DriverInputs& peda
     state.solver = StepSolver(state.equations);
 
     state.sensors = sized_sensors(calibration().wheels.size());
+    state.damage = damage_.initial_state(wheels);
+    state.measuring = sensors_.initial_state();
+    measure(state);
     read_sensors(state);
-    state.control = controllers_.initial_state(driver, state.sensors,
-                                               -dot(environment.gravity, state.chassis().unit.rotation.x));
+    report(state.measuring.readings, state.sensors);
+    state.control = controllers_.initial_state(
+        driver, state.sensors, -dot(environment.gravity, state.chassis().unit.rotation.x), signals);
+    state.damaged_valves = state.control.brakes.coils;
     for (std::size_t t = 0; t < trailers_.size(); ++t) {
         trailers_[t].start_ecu(state.trailers[t], state.chain.units[own_units() + t]);
     }
     driveline_.start(state.driveline, commands(state), signals, state.equations);
     state.stored_at_start = stored_energy(state);
     return state;
-}
-
-bool Vehicle::control_is_due(VehicleState& state) const noexcept {
-    const bool due = state.ticks_to_control == 0;
-    state.ticks_to_control = (due ? ticks_per_control_ : state.ticks_to_control) - 1;
-    return due;
-}
-
-void Vehicle::read_sensors(VehicleState& state) const noexcept {
-    Sensors& sensors = state.sensors;
-    auto wheel_speed = sensors.wheel_speeds.begin();
-    auto lift = sensors.lifts.begin();
-    for (const ChassisState& unit : std::span(state.chain.units).first(own_units())) {
-        wheel_speed = std::ranges::copy(unit.unit.spins, wheel_speed).out;
-        lift = std::ranges::copy(unit.lifts, lift).out;
-    }
-    std::ranges::copy(state.brakes.pressures, sensors.pressures.begin());
-    std::ranges::copy(state.brakes.supplies, sensors.supplies.begin());
-    sensors.specific_force = state.chassis().motion.specific_force;
-    sensors.yaw_rate = state.chassis().motion.angular_velocity.z;
-    sensors.rim_angle = state.chassis().rim_angle;
-    sensors.axle_load = sensed_load(state.brakes);
-    sensors.parking_brake = state.brakes.parking > 0;
-
-    const DrivelineState& driveline = state.driveline;
-    sensors.engine_speed = driveline.speeds[engine_shaft];
-    sensors.engine_demand = driveline.engine.demand;
-    sensors.engine_torque = driveline.engine.torque;
-    sensors.engine_braking = driveline.engine.braking;
-    sensors.input_speed = driveline.speeds[input_shaft];
-    sensors.output_speed = driveline.speeds[output_shaft];
-    sensors.range = driveline.final_drive.range;
-    sensors.drive_torque = sensors.range * Driveline::output_torque(state.equations);
-    sensors.gear_ratio = gear_ratio(driveline_.gearbox(), driveline.gearbox.gear);
-    sensors.gear_engaged = driveline.gearbox.progress == 1;
-}
-
-void Vehicle::run_controllers(VehicleState& state, std::span<const double> signals) const noexcept {
-    controllers_.update(state.control, state.driver, state.sensors, signals);
-    for (std::size_t t = 0; t < trailers_.size(); ++t) {
-        trailers_[t].run_ecu(state.trailers[t], state.chain.units[own_units() + t], signals);
-    }
 }
 
 void Vehicle::move_actuators(VehicleState& state, std::span<const double> signals) const noexcept {
@@ -173,10 +144,10 @@ void Vehicle::move_actuators(VehicleState& state, std::span<const double> signal
     const bool running = state.driveline.engine.running;
     const double compressor = engine.electric() ? as_number(running) * electric_compressor_speed
                                                 : state.driveline.speeds[engine_shaft];
-    brakes_.update(
-        state.brakes,
-        {std::max(driver.brake - state.control.brake_relief, 0.0), driver.parking_brake, compressor, running},
-        state.control.brakes.valves);
+    brakes_.update(state.brakes,
+                   {Controllers::brake_pedal(state.control, driver), driver.parking_brake, compressor,
+                    running, controllers_.brakes().outside().pressures(signals)},
+                   work_valves(state, signals));
     for (std::size_t t = 0; t < trailers_.size(); ++t) {
         const std::size_t u = own_units() + t;
         brakes_.give_air(state.brakes,
@@ -253,6 +224,7 @@ void Vehicle::integrate(VehicleState& state, const Environment& environment) con
         chain_.units()[u].add_work(unit, environment, step_.length, state.energy);
         unit.motion = Chassis::motion(unit.unit, environment.gravity);
     }
+    measure(state);
 }
 
 /// Every speed is coupled to a body's or a shaft's within a step, and a sum is finite only if its terms are.
@@ -280,6 +252,7 @@ void Vehicle::publish(const VehicleState& state, std::span<double> signals) cons
         trailers_[t].publish(state.trailers[t], signals);
     }
     controllers_.publish(state.control, state.driver, signals);
+    sensors_.publish(state.measuring, signals);
     ledger_.publish(state.energy, stored_energy(state), state.stored_at_start, signals);
     outputs_.write(signals, state.solver.capped());
 }

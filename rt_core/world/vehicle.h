@@ -2,6 +2,7 @@
 
 #include "rt_core/brakes/brakes.h"
 #include "rt_core/control/controllers.h"
+#include "rt_core/faults/damage.h"
 #include "rt_core/multibody/step_solver.h"
 #include "rt_core/world/trailer_brakes.h"
 
@@ -13,6 +14,7 @@ struct VehicleSettings : ChainSettings {
     BrakeSettings brakes; ///< of its own wheels: those that are not a trailer's
     ControllerSettings control;
     std::vector<TrailerBrakeSettings> trailers;
+    std::vector<PlantFault> damage;
 };
 
 struct StartSettings {
@@ -40,8 +42,11 @@ struct VehicleState {
 
     DriverInputs driver; ///< after the pedal maps
     int ticks_to_control = 0;
+    SensorState measuring;
     Sensors sensors;
     ControlState control;
+    DamageState damage;
+    BrakeValves damaged_valves; ///< what the coils bring about, in a run with faults in the plant
 
     StepEquations equations;
     StepSolver solver;
@@ -114,6 +119,13 @@ private:
     template <typename Visit>
     void for_each_axle_load(VehicleState& state, Visit visit) const;
     [[nodiscard]] TrailerLines lines_to(const VehicleState& state, std::size_t unit) const noexcept;
+    [[nodiscard]] SensorMounts sensor_mounts() const;
+    /// Takes the sensors' readings of the present state.
+    void measure(VehicleState& state) const noexcept;
+    void report(std::span<const double> readings, Sensors& sensors) const noexcept;
+    /// Gives the vehicle's own valves as they are, and leaves each trailer's in its state.
+    const BrakeValves& work_valves(VehicleState& state, std::span<const double> signals) const noexcept;
+    void suffer_damage(VehicleState& state, std::span<const double> signals) const noexcept;
     void add_wheel_torques(VehicleState& state, std::span<const double> signals) const noexcept;
     void share_wheel_friction(VehicleState& state) const noexcept;
     [[nodiscard]] StoredEnergy stored_energy(const VehicleState& state) const noexcept;
@@ -126,6 +138,8 @@ private:
     Brakes brakes_;
     Controllers controllers_;
     std::vector<TrailerBrakes> trailers_;
+    SensorSet sensors_;
+    Damage damage_;
     std::vector<RatioInputs> ratios_;
     EnergyLedger ledger_;
     OutputGroup<1> outputs_;

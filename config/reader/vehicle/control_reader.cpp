@@ -1,4 +1,5 @@
 #include "config/reader/vehicle/parts.h"
+#include "config/reader/vehicle/sensor_reader.h"
 
 namespace driveloop {
 namespace {
@@ -57,7 +58,8 @@ std::vector<PedalLink> read_pedals(const Section& pedals) {
 AbsSettings read_abs(const Section& abs) {
     const AbsSettings usual;
     return {is_enabled(abs), abs.flag_or("select_low", usual.select_low),
-            abs.value_or("yaw_build_up_time", usual.yaw_build_up_time, Quantity::time, {0, 100})};
+            abs.value_or("yaw_build_up_time", usual.yaw_build_up_time, Quantity::time, {0, 100}),
+            abs.value_or("extra_slip", 0, Quantity::number, fraction)};
 }
 
 RollStabilitySettings read_roll_stability(const Section& roll) {
@@ -83,6 +85,10 @@ ControllerSettings read_control(const Section& vehicle, const DrivelineSettings&
         control.regeneration_limit =
             vehicle.section("motor").value_or("regeneration_limit", 2, Quantity::acceleration, not_negative);
     }
+    const Section brakes = vehicle.section("brakes");
+    control.sensors =
+        read_sensors(vehicle.section("sensor"), brakes.choice("type", {"hydraulic", "air"}, 0) == 1,
+                     brakes.value_or("pressure", 0, Quantity::pressure, {1 * bar, 1000 * bar}));
     return control;
 }
 
