@@ -32,6 +32,9 @@ FinalDrive::FinalDrive(const FinalDriveSettings& settings, std::size_t wheels, d
       range_switch_(
           add_switch(table, "driver.low_range", "1 asks for low range; the change waits for a crawl")),
       outputs_(table, "transfer_case.", {{"low_range", "1", "1 while low range is engaged", whole_number}}) {
+    if (settings.track_steering) {
+        track_steering_.emplace(*settings.track_steering, wheels, overall_ratio(shares_), table);
+    }
     for (std::size_t node = 0; node < settings.differentials.size(); ++node) {
         const DifferentialSettings& differential = settings.differentials[node];
         const WheelShares own = wheel_shares(settings.differentials, node, wheels);
@@ -59,6 +62,9 @@ void FinalDrive::append_rows(std::vector<DriveRow>& rows) const {
     rows.push_back({{0, 0, -1}, shares_.weights, {.capacity = unlimited}});
     for (const Lock& lock : locks_) {
         rows.push_back({.wheels = lock.weights});
+    }
+    if (track_steering_) {
+        track_steering_->append_rows(rows);
     }
 }
 
@@ -97,17 +103,21 @@ void FinalDrive::update(FinalDriveState& state, std::span<const double> signals,
             move_towards(state.locks[i], as_number(is_asked_for(lock, signals)), step_ / lock_time);
         rows[i + 1].friction.capacity = state.locks[i] * lock.torque + lock.share * std::abs(torque);
     }
-    find_losses(state, torque, gearbox_efficiency, gearbox_drag * state.range, equations);
+    if (track_steering_) {
+        track_steering_->update(signals, equations.spins, rows);
+    }
+    find_losses(state, shaft, gearbox_efficiency, gearbox_drag * state.range, equations);
 }
 
 /// Gear losses are dry friction at the wheels, in proportion to the last step's torque, so they never drive.
-void FinalDrive::find_losses(FinalDriveState& state, double torque, double gearbox_efficiency,
+void FinalDrive::find_losses(FinalDriveState& state, const DriveRow& shaft, double gearbox_efficiency,
                              double gearbox_drag, const StepEquations& equations) const noexcept {
+    const double torque = shaft.friction.torque;
     const bool overrun = torque * equations.shaft_speeds[output_shaft] < 0;
     for (std::size_t w = 0; w < shares_.weights.size(); ++w) {
         const double efficiency = gearbox_efficiency * shares_.efficiencies[w];
         const double lost = overrun ? 1 / efficiency - 1 : 1 - efficiency;
-        state.losses[w] = (lost * std::abs(torque) + gearbox_drag) * shares_.weights[w];
+        state.losses[w] = (lost * std::abs(torque) + gearbox_drag) * shaft.wheels[w];
     }
     for (const Drag& drag : drags_) {
         const double lost = drag.torque(std::abs(weighted(drag.weights, equations.spins)));
@@ -125,6 +135,9 @@ void FinalDrive::advance(FinalDriveState& state, std::span<const DriveRow> rows)
 
 void FinalDrive::publish(std::span<const DriveRow> rows, std::span<double> signals) const noexcept {
     outputs_.write(signals, rows.front().shafts[output_shaft] != -1);
+    if (track_steering_) {
+        track_steering_->publish(rows, signals);
+    }
     for (std::size_t i = 0; i < locks_.size(); ++i) {
         const Friction& friction = rows[i + 1].friction;
         locks_[i].outputs.write(signals, friction.capacity > 0 && friction.sliding == 0, friction.torque);

@@ -3,6 +3,7 @@
 #include "rt_core/driveline/differential.h"
 #include "rt_core/multibody/step_equations.h"
 #include "rt_core/signals/output_group.h"
+#include "rt_core/track/track_steering.h"
 
 namespace driveloop {
 
@@ -13,6 +14,7 @@ struct FinalDriveSettings {
     /// N·m/rad and N·m·s/rad of everything after the gearbox, at its output; no stiffness means rigid.
     double shaft_stiffness = 0;
     double shaft_damping = 0;
+    std::optional<TrackSteeringSettings> track_steering;
 };
 
 struct FinalDriveState {
@@ -25,6 +27,7 @@ struct FinalDriveState {
 /// From the gearbox's output to the wheels: transfer case, shaft and the tree of differentials.
 ///
 /// It has one row that ties the output shaft to the wheels, and one for each differential that is not open.
+/// The rows that steer tracks come last.
 class FinalDrive {
 public:
     FinalDrive(const FinalDriveSettings& settings, std::size_t wheels, double step, SignalTable& table);
@@ -60,8 +63,8 @@ private:
     };
 
     [[nodiscard]] bool is_asked_for(const Lock& lock, std::span<const double> signals) const noexcept;
-    void find_losses(FinalDriveState& state, double torque, double gearbox_efficiency, double gearbox_drag,
-                     const StepEquations& equations) const noexcept;
+    void find_losses(FinalDriveState& state, const DriveRow& shaft, double gearbox_efficiency,
+                     double gearbox_drag, const StepEquations& equations) const noexcept;
 
     double step_;
     double low_range_;
@@ -73,6 +76,7 @@ private:
     SignalId range_switch_;
     std::vector<Lock> locks_;
     std::vector<Drag> drags_;
+    std::optional<TrackSteering> track_steering_;
     OutputGroup<1> outputs_;
 };
 

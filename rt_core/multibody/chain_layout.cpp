@@ -55,6 +55,15 @@ double turning_rate(const JointAxis& axis) {
     return axis.spring.stiffness + (axis.locked() ? axis.stop.stiffness : 0);
 }
 
+/// The road wheels' forces, as those of one axle.
+std::vector<Vec2> summed(const std::vector<Vec2>& forces) {
+    Vec2 sum{};
+    for (const Vec2& pair : forces) {
+        add_scaled(sum, 1, pair);
+    }
+    return {sum};
+}
+
 } // namespace
 
 std::size_t axles_before(const ChainSettings& chain, std::size_t unit) {
@@ -93,7 +102,7 @@ std::vector<UnitAtRest> chain_at_rest(const ChainSettings& chain, bool laden) {
         const UnitSettings& unit = chain.unit_at(u);
         const MassProperties body = laden ? laden_body(unit) : unit.body;
         // With a trace of stiffness, a unit that nothing holds level shows as a huge sag, which is refused.
-        equations.add_block(u, u, support_stiffness(unit.axles) + outer(1e-3, sag_terms[1]));
+        equations.add_block(u, u, support_stiffness(unit.supports()) + outer(1e-3, sag_terms[1]));
         equations.load(u, body.mass * standard_gravity * place_of(body.centre));
         if (u > 0) {
             const std::size_t leader = chain.followers[u - 1].leader;
@@ -109,8 +118,9 @@ std::vector<UnitAtRest> chain_at_rest(const ChainSettings& chain, bool laden) {
     for (std::size_t u = 0; u < units.size(); ++u) {
         UnitAtRest& unit = units[u];
         unit.sag = equations.sag(u);
-        unit.springs = spring_forces(chain.unit_at(u).axles, unit.sag);
-        unit.wheel_loads = wheel_loads(chain.unit_at(u).axles, unit.springs);
+        unit.springs = spring_forces(chain.unit_at(u).supports(), unit.sag);
+        unit.wheel_loads = wheel_loads(chain.unit_at(u).axles,
+                                       chain.unit_at(u).tracks ? summed(unit.springs) : unit.springs);
         if (u > 0) {
             const FollowerSettings& follower = chain.followers[u - 1];
             unit.pin_load = vertical_rate(follower.joint) *

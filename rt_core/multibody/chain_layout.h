@@ -54,8 +54,8 @@ Vec3 frame_offset(const ChainSettings& chain, std::size_t unit);
 
 /// How a unit stands with the chain coupled and straight on level ground.
 struct UnitAtRest {
-    Vec3 sag; ///< as support_stiffness() takes it
-    std::vector<Vec2> springs;
+    Vec3 sag;                  ///< as support_stiffness() takes it
+    std::vector<Vec2> springs; ///< of its supports
     std::vector<double> wheel_loads;
     double pin_load = 0; ///< N that it puts on its leader
 };

@@ -92,11 +92,12 @@ double roll_gradient(const UnitSettings& unit) {
     double springs = 0;
     double tyres = 0;
     double roll_axis = 0;
-    for (std::size_t a = 0; a < unit.axles.size(); ++a) {
-        const AxleSettings& axle = unit.axles[a];
+    for (std::size_t a = 0; a < unit.supports().size(); ++a) {
+        const AxleSettings& axle = unit.supports()[a];
         springs += 2 * axle.spring_rate * square(spring_offset(axle)) + axle.anti_roll_rate;
-        tyres += unit.tyres[a].stiffness.z * square(axle.track) / 2;
-        roll_axis += axle.roll_centre_height / static_cast<double>(unit.axles.size());
+        tyres +=
+            (unit.tracks ? unit.tracks->wheel_stiffness : unit.tyres[a].stiffness.z) * square(axle.track) / 2;
+        roll_axis += axle.roll_centre_height / static_cast<double>(unit.supports().size());
     }
     const double lean = body.mass * ((body.centre.z - roll_axis) / springs + body.centre.z / tyres);
     // The weight's own moment adds to the lean; a body that it would topple has no gradient to speak of.

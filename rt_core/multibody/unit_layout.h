@@ -2,8 +2,10 @@
 
 #include "rt_core/multibody/tank.h"
 #include "rt_core/suspension/axle.h"
+#include "rt_core/track/track_settings.h"
 #include "rt_core/tyre/tyre.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +23,13 @@ struct UnitSettings {
     double drag_area = 0;            ///< m², drag coefficient × frontal area
     std::vector<AxleSettings> axles; ///< from the front
     std::vector<TyreSettings> tyres; ///< one for each axle
+    /// With tracks, the one axle is the sprockets, and the body includes the belts and road wheels.
+    std::optional<TrackSettings> tracks;
+
+    /// Those that carry the body: the axles, or else the pairs of road wheels.
+    [[nodiscard]] const std::vector<AxleSettings>& supports() const noexcept {
+        return tracks ? tracks->road_wheels : axles;
+    }
 };
 
 /// The body with its payloads, and its liquids at rest.

@@ -32,6 +32,12 @@ void fit_single_track(const UnitSettings& unit, EcuCalibration& calibration) {
     calibration.understeer = std::max((borne.y * s.x - borne.x * s.y) / std::abs(steering), 0.001);
 }
 
+/// Tracks turn about their middle. The steering's ratio is the one that goes with this wheelbase.
+void fit_tracks(const TrackSettings& tracks, EcuCalibration& calibration) {
+    calibration.wheelbase = tracks.contact_length();
+    calibration.wheels[0].ahead = calibration.wheels[1].ahead = -calibration.centre_ahead;
+}
+
 void fit_brakes(const BrakeSettings& brakes, EcuCalibration& calibration) {
     calibration.valves = {brakes.hydraulic.build_rate, brakes.hydraulic.release_rate, 0,
                           brakes.hydraulic.valve_lag};
@@ -120,7 +126,7 @@ EcuCalibration fit_units(const VehicleSettings& vehicle, const Chain& chain, std
                                .yaw_inertia = chain.units()[first].unit().whole().inertia.z.z,
                                .centre_height = whole.centre.z,
                                .centre_ahead =
-                                   centre.x - frame_offset(vehicle, first).x - turning_line(front.axles),
+                                   centre.x - frame_offset(vehicle, first).x - turning_line(front.supports()),
                                .steering_ratio = vehicle.steering.ratio,
                                .roll_gradient = roll_gradient(front)};
     const std::vector<UnitAtRest> laden = chain_at_rest(vehicle, true);
@@ -140,7 +146,7 @@ EcuCalibration fit_units(const VehicleSettings& vehicle, const Chain& chain, std
                                           .arm = chain.units()[u].steering_arm(w)});
         }
     }
-    fit_single_track(front, calibration);
+    front.tracks ? fit_tracks(*front.tracks, calibration) : fit_single_track(front, calibration);
     fit_brakes(brakes, calibration);
     add_braking(brakes, calibration.wheels, brakes.pressure, calibration);
     return calibration;

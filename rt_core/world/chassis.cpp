@@ -6,9 +6,13 @@ namespace driveloop {
 
 Chassis::Chassis(const UnitSettings& unit, const std::vector<Vec2>& preloads,
                  const SteeringSettings& steering, const WheelGroup& wheels, SignalTable& table)
-    : unit_(unit, preloads), first_wheel_(wheels.first), cargo_(unit, wheels.prefix, table),
-      sharing_(unit.axles, wheels.first / 2, table), steering_(steering),
-      tyres_(unit.tyres.begin(), unit.tyres.end()) {
+    : unit_(unit, unit.tracks ? std::vector<Vec2>(1) : preloads), first_wheel_(wheels.first),
+      cargo_(unit, wheels.prefix, table), sharing_(unit.axles, wheels.first / 2, table), steering_(steering) {
+    if (unit.tracks) {
+        running_gear_.emplace(*unit.tracks, unit_.origin(), preloads, first_wheel_, table);
+    } else {
+        tyres_ = {unit.tyres.begin(), unit.tyres.end()};
+    }
     const double line = turning_line(unit.axles);
     const auto first_steered = std::ranges::find_if(unit.axles, &AxleSettings::steered);
     for (const AxleSettings& axle : unit.axles) {
@@ -23,9 +27,11 @@ Chassis::Chassis(const UnitSettings& unit, const std::vector<Vec2>& preloads,
 
 ChassisState Chassis::initial_state() const {
     const std::size_t wheels = unit_.wheel_count();
-    return {unit_.initial_state(),       std::vector<WheelContact>(wheels), std::vector<WheelSteer>(wheels),
-            std::vector<double>(wheels), std::vector<double>(wheels),       std::vector<double>(wheels / 2),
-            cargo_.initial_state()};
+    return {
+        unit_.initial_state(),           std::vector<WheelContact>(2 * tyres_.size()),
+        std::vector<WheelSteer>(wheels), std::vector<double>(wheels),
+        std::vector<double>(wheels),     std::vector<double>(wheels / 2),
+        cargo_.initial_state(),          running_gear_ ? running_gear_->initial_state() : RunningGearState{}};
 }
 
 void Chassis::steer(ChassisState& state, double rim_angle, double rim_rate) const noexcept {
@@ -67,6 +73,9 @@ double Chassis::rolling_torque(const ChassisState& state, std::size_t wheel) con
 }
 
 double Chassis::greatest_torque(const ChassisState& state, std::size_t wheel) const noexcept {
+    if (running_gear_) {
+        return state.running_gear.tracks[wheel].loads().strength * running_gear_->settings().sprocket.radius;
+    }
     const WheelContact& contact = state.contacts[wheel];
     return tyres_[wheel / 2].peak(contact.motion().load, contact.motion().friction).x *
            contact.rolling_radius();
@@ -76,6 +85,16 @@ void Chassis::add_forces(ChassisState& state, const Environment& environment, Ti
                          const UnitEquations& equations) const noexcept {
     sharing_.share(unit_.axles(), state.lifts, state.unit.axles);
     unit_.begin(state.unit, environment.gravity, environment.air_density, step, equations);
+    if (running_gear_) {
+        running_gear_->add_forces(state.running_gear, state.unit, environment.gravity, environment.ground,
+                                  environment.soil, step, equations);
+    } else {
+        add_tyre_forces(state, environment, step, equations);
+    }
+}
+
+void Chassis::add_tyre_forces(ChassisState& state, const Environment& environment, TimeStep step,
+                              const UnitEquations& equations) const noexcept {
     Vec3 rolling_moment;
     for (std::size_t w = 0; w < arms_.size(); ++w) {
         state.contacts[w].add_forces(tyres_[w / 2], state.unit, w, state.steer[w].gain * state.rim_rate,
@@ -94,17 +113,44 @@ void Chassis::add_forces(ChassisState& state, const Environment& environment, Ti
 }
 
 void Chassis::advance(ChassisState& state, const UnitChanges& changes, TimeStep step) const noexcept {
-    for (std::size_t w = 0; w < arms_.size(); ++w) {
+    for (std::size_t w = 0; w < state.contacts.size(); ++w) {
         state.contacts[w].advance(tyres_[w / 2], w, changes, step.length);
+    }
+    if (running_gear_) {
+        running_gear_->advance(state.running_gear, changes, step);
     }
     unit_.advance(state.unit, changes, step);
     state.distance += step.length * norm(state.unit.velocity);
 }
 
+void Chassis::cling(ChassisState& state, bool let_go) noexcept {
+    for (WheelContact& contact : state.contacts) {
+        contact.set_friction_scale(1000);
+        if (let_go) {
+            contact.relax();
+        }
+    }
+    state.running_gear.cling(true, let_go);
+}
+
+void Chassis::set_rolling(ChassisState& state, double speed) const noexcept {
+    UnitState& unit = state.unit;
+    for (WheelContact& contact : state.contacts) {
+        contact.set_friction_scale(1);
+    }
+    state.running_gear.cling(false, false);
+    for (std::size_t w = 0; w < unit.spins.size(); ++w) {
+        const double radius =
+            running_gear_ ? running_gear_->settings().sprocket.radius : state.contacts[w].rolling_radius();
+        unit.spins[w] =
+            (speed - unit.angular_velocity.z * unit.corners[w].hub.y) * state.steer[w].angle.cos / radius;
+    }
+}
+
 void Chassis::lay_ruts(const ChassisState& state, const SoilField& soil, double speed) const noexcept {
     const std::vector<Corner>& corners = state.unit.corners;
     const double trailing = speed > 0 ? corners.back().hub.x : corners.front().hub.x;
-    for (std::size_t w = 0; w < corners.size() && speed != 0; ++w) {
+    for (std::size_t w = 0; w < state.contacts.size() && speed != 0; ++w) {
         const TyreSettings& tyre = tyres_[w / 2].settings();
         state.contacts[w].on_soil().lay_rut(
             soil, tyre, corners[w].hub.x - trailing + std::copysign(2 * tyre.radius, speed));
@@ -122,8 +168,10 @@ BodyMotion Chassis::motion(const UnitState& unit, const Vec3& gravity) noexcept 
 }
 
 double Chassis::column_torque(const ChassisState& state) const noexcept {
-    double torque = 0;
-    for (std::size_t w = 0; w < arms_.size(); ++w) {
+    double torque = running_gear_
+                        ? -running_gear_->settings().steering.return_torque * state.rim_angle / steering_.lock
+                        : 0;
+    for (std::size_t w = 0; w < state.contacts.size(); ++w) {
         const TyreState& tyre = state.contacts[w].tyre();
         torque += arms_[w].column_torque(state.steer[w], tyre.force.x, tyre.force.y, tyre.force.z,
                                          tyre.aligning_torque);

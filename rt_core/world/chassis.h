@@ -3,6 +3,7 @@
 #include "rt_core/contact/wheel_contact.h"
 #include "rt_core/suspension/load_sharing.h"
 #include "rt_core/suspension/steering.h"
+#include "rt_core/track/running_gear.h"
 #include "rt_core/world/cargo.h"
 #include "rt_core/world/energy_ledger.h"
 
@@ -26,19 +27,20 @@ struct BodyMotion {
 
 struct ChassisState {
     UnitState unit;
-    std::vector<WheelContact> contacts;
+    std::vector<WheelContact> contacts; ///< none on tracks
     std::vector<WheelSteer> steer;
     std::vector<double> steer_angles;  ///< rad
     std::vector<double> steer_offsets; ///< rad
     std::vector<double> lifts;         ///< of each axle, 0 down to 1 up
     std::vector<PayloadChange> payloads;
+    RunningGearState running_gear;
     BodyMotion motion;
     double rim_angle = 0; ///< rad
     double rim_rate = 0;  ///< rad/s
     double distance = 0;  ///< m travelled
 };
 
-/// A unit on its tyres, with its steering.
+/// A unit on its tyres or tracks, with its steering.
 class Chassis {
 public:
     /// `preloads` are the springs' forces at zero travel, in N.
@@ -57,6 +59,12 @@ public:
                     const UnitEquations& equations) const noexcept;
     void advance(ChassisState& state, const UnitChanges& changes, TimeStep step) const noexcept;
 
+    /// While a unit is settled, it is stopped before each step and clings to the ground. `let_go` drops the
+    /// strain that this has left.
+    static void cling(ChassisState& state, bool let_go) noexcept;
+    /// Ends that, and turns the wheels as they would with the unit's present speeds. `speed` is forward, in
+    /// m/s.
+    void set_rolling(ChassisState& state, double speed) const noexcept;
     /// Presses the ruts that the wheels would have left in coming here at `speed`.
     void lay_ruts(const ChassisState& state, const SoilField& soil, double speed) const noexcept;
 
@@ -84,6 +92,8 @@ public:
 private:
     [[nodiscard]] double column_torque(const ChassisState& state) const noexcept;
     [[nodiscard]] double rolling_torque(const ChassisState& state, std::size_t wheel) const noexcept;
+    void add_tyre_forces(ChassisState& state, const Environment& environment, TimeStep step,
+                         const UnitEquations& equations) const noexcept;
     void declare_signals(const std::string& prefix, SignalTable& table);
 
     VehicleUnit unit_;
@@ -91,12 +101,13 @@ private:
     Cargo cargo_;
     LoadSharing sharing_;
     SteeringSettings steering_;
-    std::vector<Tyre> tyres_; ///< one for each axle
+    std::vector<Tyre> tyres_; ///< one for each axle; none on tracks
+    std::optional<RunningGear> running_gear_;
     std::vector<SteeringArm> arms_;
     std::vector<SignalId> steer_offsets_;
     OutputGroup<19> body_outputs_;
     OutputGroup<2> steering_outputs_;
-    std::vector<OutputGroup<12>> wheel_outputs_;
+    std::vector<WheelOutputs> wheel_outputs_;
 };
 
 } // namespace driveloop

@@ -16,6 +16,9 @@ void Chassis::add_work(const ChassisState& state, const Environment& environment
     for (const SloshState& liquid : unit.liquids) {
         energy.liquid += liquid.work;
     }
+    if (running_gear_) {
+        running_gear_->add_work(state.running_gear, step, energy);
+    }
     for (const WheelContact& contact : state.contacts) {
         const TyreState& tyre = contact.tyre();
         const RimMotion& rim = contact.motion();
@@ -26,7 +29,8 @@ void Chassis::add_work(const ChassisState& state, const Environment& environment
 }
 
 StoredEnergy Chassis::stored_energy(const ChassisState& state) const noexcept {
-    StoredEnergy stored{.motion = state.unit.kinetic_energy};
+    StoredEnergy stored{.motion = state.unit.kinetic_energy,
+                        .springs = running_gear_ ? running_gear_->stored_energy(state.running_gear) : 0};
     for (std::size_t a = 0; a < tyres_.size(); ++a) {
         stored.springs += unit_.axles()[a].spring_energy(state.unit.axles[a]);
         stored.tyres +=

@@ -71,7 +71,10 @@ void Chassis::publish(const ChassisState& state, std::span<double> signals) cons
     }
     cargo_.publish(unit, signals);
     sharing_.publish(state.lifts, signals);
-    for (std::size_t w = 0; w < wheel_outputs_.size(); ++w) {
+    if (running_gear_) {
+        running_gear_->publish(state.running_gear, unit, wheel_outputs_, signals);
+    }
+    for (std::size_t w = 0; w < state.contacts.size(); ++w) {
         const Vec3& force = state.contacts[w].tyre().force;
         const RimMotion& rim = state.contacts[w].motion();
         const double forward = at_least_crawl(rim.rolling_speed - rim.slip[0]);

@@ -146,12 +146,7 @@ private:
             }
         }
         for (std::size_t u = 0; u < units_.size(); ++u) {
-            for (WheelContact& contact : state_.units[u].contacts) {
-                contact.set_friction_scale(1000);
-                if (let_go) {
-                    contact.relax();
-                }
-            }
+            Chassis::cling(state_.units[u], let_go);
             Environment still = environment_;
             still.gravity = borne_gravity(u);
             chassis(u).unit().reset_momentum(body(u));
@@ -221,12 +216,7 @@ private:
                 unit.velocity = pulled - unit.rotation * cross(unit.angular_velocity, joint.pin());
             }
             unit.acceleration = transposed_times(unit.rotation, environment_.gravity - borne_gravity(u));
-            for (std::size_t w = 0; w < state.contacts.size(); ++w) {
-                state.contacts[w].set_friction_scale(1);
-                const double speed =
-                    dot(unit.velocity, forward) - unit.angular_velocity.z * unit.corners[w].hub.y;
-                unit.spins[w] = speed * state.steer[w].angle.cos / state.contacts[w].rolling_radius();
-            }
+            chassis(u).set_rolling(state, dot(unit.velocity, forward));
             chassis(u).unit().reset_momentum(unit);
             state.motion = Chassis::motion(unit, environment_.gravity);
         }

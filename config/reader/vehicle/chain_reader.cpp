@@ -26,6 +26,19 @@ double mass_of(const UnitSettings& unit) {
                            [](double sum, const AxleSettings& axle) { return sum + axle.unsprung_mass; });
 }
 
+/// One for each axle. The place of a pair of sprockets is only kept.
+std::vector<TyreSettings> read_tyres(const Section& vehicle, const std::vector<Section>& axles) {
+    if (!vehicle.has("tracks")) {
+        return read_axle_tyres(vehicle, axles);
+    }
+    std::vector<TyreSettings> tyres;
+    if (axles.size() > 1) {
+        tyres = read_axle_tyres(vehicle, {axles.begin() + 1, axles.end()});
+    }
+    tyres.emplace(tyres.begin());
+    return tyres;
+}
+
 /// Each unit's axles.
 std::vector<std::vector<Section>> deal_axles(const Section& vehicle, const std::vector<std::string>& names,
                                              const std::vector<Section>& axles) {
@@ -126,7 +139,7 @@ ChainSettings read_chain(const Section& vehicle, const std::vector<Section>& axl
     const std::vector<Section> units = unit_sections(vehicle);
     const std::vector<std::vector<Section>> dealt = deal_axles(vehicle, names, axles);
     const std::vector<std::size_t> leaders = read_leaders(units, names);
-    const std::vector<TyreSettings> tyres = read_axle_tyres(vehicle, axles);
+    const std::vector<TyreSettings> tyres = read_tyres(vehicle, axles);
 
     ChainSettings chain;
     std::vector<std::optional<Hitch>> hitches;

@@ -1,5 +1,7 @@
 #include "config/reader/vehicle/chain_parts.h"
 
+#include "config/reader/vehicle/track_reader.h"
+
 #include <fmt/format.h>
 
 namespace driveloop {
@@ -75,6 +77,14 @@ UnitSettings read_unit(const Section& section, const std::vector<Section>& axles
                       .tanks = read_tanks(section),
                       .drag_area = body.value_or("drag_area", 0, Quantity::area, not_negative),
                       .tyres = {tyres.begin(), tyres.end()}};
+    if (first_axle == 0 && section.has("tracks")) {
+        read_tracks(section, unit);
+        if (axles.size() > 1) {
+            axles[1].refuse("unit", "the vehicle has both tracks and axles",
+                            "Name the trailer that this axle is on.");
+        }
+        return unit;
+    }
     for (const Section& axle : axles) {
         unit.axles.push_back(read_axle(axle));
     }

@@ -79,11 +79,16 @@ std::vector<std::string> signal_names(const Section& all, const std::string& wha
 std::vector<Section> axle_sections(const Section& vehicle) {
     constexpr std::size_t most_axles = 32;
     const Section axles = vehicle.section("axle");
-    std::vector<Section> sections;
+    // Tracks stand for the first axle.
+    const std::size_t tracked = vehicle.has("tracks") ? 1 : 0;
+    std::vector<Section> sections(tracked, vehicle.section("tracks"));
     while (sections.size() < most_axles && axles.has(std::to_string(sections.size() + 1))) {
         sections.push_back(axles.section(std::to_string(sections.size() + 1)));
     }
-    if (sections.size() < 2 || sections.size() < axles.keys().size()) {
+    if (tracked == 1 && axles.has("1")) {
+        axles.refuse("1", "the vehicle has both tracks and axles",
+                     "Its sprockets are axle 1: give only a trailer's axles, from [axle.2] on.");
+    } else if (sections.size() + tracked < 2 || sections.size() - tracked < axles.keys().size()) {
         vehicle.refuse(
             "axle", fmt::format("there is no [axle.{}]", sections.size() + 1),
             fmt::format("Give 2 to {} axles, numbered from 1 at the front with no gap.", most_axles));

@@ -1,4 +1,5 @@
 #include "config/reader/vehicle/parts.h"
+#include "config/reader/vehicle/track_reader.h"
 #include "config/reader/world_reader.h"
 
 #include <fmt/format.h>
@@ -59,11 +60,15 @@ std::string list_assists(const ControllerSettings& control) {
 
 VehicleSettings read_vehicle(const Section& vehicle) {
     const std::vector<Section> axles = axle_sections(vehicle);
-    VehicleSettings settings{read_chain(vehicle, axles), read_steering(vehicle.section("steering"))};
+    VehicleSettings settings{read_chain(vehicle, axles)};
     const auto own_axles = std::span(axles).first(axles_before(settings, own_unit_count(settings)));
     const Checkpoint driveline(vehicle);
     settings.driveline = read_driveline(vehicle, own_axles.size());
     settings.control = read_control(vehicle, settings.driveline, driveline.clean());
+    settings.steering = settings.unit.tracks
+                            ? read_track_steering(vehicle.section("steering"), *settings.unit.tracks,
+                                                  laden_body(settings.unit).mass, settings.driveline)
+                            : read_steering(vehicle.section("steering"));
     settings.brakes = read_brakes(vehicle, {own_axles.begin(), own_axles.end()});
     read_trailers(vehicle, axles, settings);
     return settings;
@@ -82,6 +87,10 @@ std::string summarise(const VehicleSettings& vehicle) {
     const std::size_t rear = vehicle.unit.axles.size() > 1 || vehicle.followers.empty() ? 0 : 1;
     const double wheelbase =
         vehicle.unit.axles.front().x - vehicle.unit_at(rear).axles.back().x - frame_offset(vehicle, rear).x;
+    const std::string stance =
+        vehicle.unit.tracks ? summarise_tracks(*vehicle.unit.tracks, axle_masses.front())
+                            : fmt::format("{:.0f} kg on {} axles ({:.0f} kg), wheelbase {:.2f} m", mass,
+                                          axle_masses.size(), fmt::join(axle_masses, " + "), wheelbase);
     const EngineCurves& engine = vehicle.driveline.engine.curves;
     double power = 0;
     for (const double speed : engine.full_load.x()) {
@@ -92,15 +101,14 @@ std::string summarise(const VehicleSettings& vehicle) {
                                            2 * axle_masses.size());
     constexpr std::array gearbox_types{"automatic", "automated manual", "manual"};
     return fmt::format(
-        "{:.0f} kg on {} axles ({:.0f} kg), wheelbase {:.2f} m\n{}"
+        "{}\n{}"
         "{} {:.0f} kW and {:.0f} N·m, {:.0f} to {:.0f} rpm\n"
         "{}-speed {}, final drive {:.3g}{}, {} driven wheels\n"
         "{} brakes, {}; {}",
-        mass, axle_masses.size(), fmt::join(axle_masses, " + "), wheelbase, list_followers(vehicle, laden),
-        driveline.engine.electric() ? "motor" : "engine", power / 1000, engine.full_load.greatest(),
-        engine.idle_speed / rpm, engine.governed_speed / rpm, driveline.gearbox.ratios.size(),
-        gearbox_types.at(static_cast<std::size_t>(driveline.gearbox.type)), overall_ratio(drive),
-        driveline.final_drive.low_range != 1 ? " with low range" : "",
+        stance, list_followers(vehicle, laden), driveline.engine.electric() ? "motor" : "engine",
+        power / 1000, engine.full_load.greatest(), engine.idle_speed / rpm, engine.governed_speed / rpm,
+        driveline.gearbox.ratios.size(), gearbox_types.at(static_cast<std::size_t>(driveline.gearbox.type)),
+        overall_ratio(drive), driveline.final_drive.low_range != 1 ? " with low range" : "",
         std::ranges::count_if(drive.weights, [](double weight) { return weight != 0; }),
         vehicle.brakes.air ? "air" : "hydraulic",
         driveline.retarder.torque.greatest() > 0 ? "retarder" : "no retarder", list_assists(vehicle.control));
