@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 RUNS = 5
-CASES = ["car", "truck", "tracked", "offroad_4x4@soft_field"]
+CASES = ["car", "truck", "semi", "tracked", "offroad_4x4@soft_field"]
 
 
 def report_of(program: Path, *arguments: str) -> Any:
