@@ -4,6 +4,7 @@
 #include "tools/parallel/parallel_for.h"
 #include "tools/proving/catalogue.h"
 #include "tools/proving/proof.h"
+#include "tools/report/report_paths.h"
 #include "tools/run/output_paths.h"
 
 #include <fmt/core.h>
@@ -95,7 +96,7 @@ ExitStatus prove_vehicles(const ProveOptions& options) {
     const std::vector<ProvingRun> runs = chosen_runs(vehicles, options.only);
     const std::string page =
         options.report.empty() ? short_name(options.vehicles.back()) + "_proof.html" : options.report;
-    const std::string data = std::filesystem::path(page).replace_extension(".json").string();
+    const std::string data = json_beside(page);
     check_outputs({{"--report", page}, {"the report's JSON", data}}, files);
 
     const Proof proof = prove(std::move(vehicles), runs, jobs);

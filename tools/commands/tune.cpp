@@ -1,6 +1,7 @@
 #include "io/files/stored_file.h"
 #include "tools/cli/command.h"
 #include "tools/parallel/parallel_for.h"
+#include "tools/report/report_paths.h"
 #include "tools/run/output_paths.h"
 #include "tools/tuning/tuning.h"
 
@@ -57,7 +58,7 @@ ExitStatus tune(const TuneOptions& options) {
     const std::string page = options.report.empty()
                                  ? std::filesystem::path(output).replace_extension(".html").string()
                                  : options.report;
-    const std::string data = std::filesystem::path(page).replace_extension(".json").string();
+    const std::string data = json_beside(page);
     std::vector<std::string> inputs = ProvingVehicle("", bench.draft(bench.start()).tree()).files();
     inputs.insert(inputs.end(), sheet.files.begin(), sheet.files.end());
     check_outputs({{"--output", output.string()}, {"--report", page}, {"the report's JSON", data}}, inputs);

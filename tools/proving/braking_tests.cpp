@@ -98,7 +98,7 @@ void run_brake_fade(const ProvingJob& job, ProvingResult& result) {
     const double speed = job.conditions.from.value_or(0);
     ProvingDrive drive(job, {.speed = speed,
                              .inputs = {{"road.grade", -descent}},
-                             .traces = {{"wheel.*.brake_temperature", "Brake temperatures", "K"},
+                             .traces = {{"wheel.*.brake_temperature", "Brake temperatures", "°C"},
                                         {"wheel.*.brake_fade", "Torque lost to heat", "%", 100}}});
     drive.hold_speed(speed);
     const bool ran_away = drive.run_until(std::min(descent_length / speed, 600.0),
@@ -116,6 +116,11 @@ void run_brake_fade(const ProvingJob& job, ProvingResult& result) {
         measure_stop(drive, 1, 0, result);
     }
     result.charts = drive.charts();
+    if (job.traced) {
+        for (PlotLine& line : result.charts.front().lines) {
+            std::ranges::for_each(line.points, [](PlotPoint& point) { point.y -= zero_celsius; });
+        }
+    }
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "tools/plot/chart.h"
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,7 +10,7 @@
 namespace driveloop {
 
 /// Colours a cell or a paragraph. The words must say the same, for print and for colour-blind readers.
-enum class Tone { plain, good, warning, bad, faint };
+enum class Tone : std::uint8_t { plain, good, warning, bad, faint };
 
 struct PageCell {
     PageCell(std::string cell_text = {}, Tone cell_tone = Tone::plain)

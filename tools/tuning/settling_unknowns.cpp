@@ -185,7 +185,11 @@ void Tuner::settle_stage(const Places& targets) {
         return target(t).bound == TargetBound::exactly || miss(tuning_.values, t) > 0;
     });
     const Places open = unfitted(telling, &TargetRole::settles);
-    if (open.empty()) {
+    // A search that already gives its target would only have its own noise fitted.
+    const auto is_close = [&](std::size_t t) {
+        return role_of(target(t)).slow && miss(tuning_.values, t) < 0.25;
+    };
+    if (open.empty() || std::ranges::all_of(telling, is_close)) {
         return;
     }
     const Places chosen = independent_columns(bench_->sensitivities(tuning_.values, telling, open), open);
