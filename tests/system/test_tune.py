@@ -12,10 +12,15 @@ from support import ROOT, read_csv, reference_data, run, run_json
 COAST = '[target.coast]\nfrom = "80 km/h"\nto = "70 km/h"\ntime = "{} s"\n'
 
 
+def tune_json(*arguments, status=0):
+    """Tuning is many runs, so on a busy host it needs more than the usual patience."""
+    return json.loads(run("tune", *arguments, "--json", status=status, timeout=900).stdout)
+
+
 def tune(folder, sheet, *flags, status=0):
     """The report and the vehicle file."""
     (folder / "sheet.toml").write_text(sheet)
-    report = run_json("tune", folder / "sheet.toml", "--output", folder / "tuned.toml", *flags, status=status)
+    report = tune_json(folder / "sheet.toml", "--output", folder / "tuned.toml", *flags, status=status)
     return report, tomllib.loads((folder / "tuned.toml").read_text())
 
 
@@ -107,7 +112,7 @@ def test_finds_the_road_load_of_a_car_that_the_epa_lists(tmp_path, draw):
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "config/specs").glob("*.toml")))
 def test_a_shipped_sheet_tunes_to_its_targets(tmp_path, name):
-    report = run_json("tune", name, "--quick", "--output", tmp_path / "tuned.toml")
+    report = tune_json(name, "--quick", "--output", tmp_path / "tuned.toml")
     for target in report["targets"].values():
         assert target["met"] and target["tolerance"] <= 0.0501 * target["wanted"]
     run("check", tmp_path / "tuned.toml")
