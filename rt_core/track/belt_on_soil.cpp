@@ -251,8 +251,4 @@ bool press_belt(std::span<BeltWheel> wheels, std::span<BeltBearing> bearings, co
     return true;
 }
 
-double belt_cells(const TrackSettings& track, double cell) noexcept {
-    return ((track.front().x - track.rear().x) / cell + 2) * (track.width / cell + 2);
-}
-
 } // namespace driveloop

@@ -30,7 +30,4 @@ struct BeltBearing {
 bool press_belt(std::span<BeltWheel> wheels, std::span<BeltBearing> bearings, const UnitState& unit,
                 const SoilField& field, const TrackSettings& track, double sliding) noexcept;
 
-/// The most cells of this size that a belt takes in.
-double belt_cells(const TrackSettings& track, double cell) noexcept;
-
 } // namespace driveloop
