@@ -1,8 +1,11 @@
 #include "config/reader/rig_reader.h"
 
+#include "config/reader/can/can_reader.h"
 #include "config/reader/udp_reader.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace driveloop {
 namespace {
@@ -27,7 +30,21 @@ RealTimeSettings read_real_time(const Section& timing) {
 } // namespace
 
 std::vector<SignalInfo> RigSettings::signals() const {
-    return {};
+    std::vector<SignalInfo> all;
+    for (const BusRig& rig : buses) {
+        std::ranges::move(rig.bus.signals(), std::back_inserter(all));
+    }
+    return all;
+}
+
+bool RigSettings::has_live_bus() const noexcept {
+    return std::ranges::any_of(buses, [](const BusRig& rig) { return rig.transport.is_live(); });
+}
+
+bool RigSettings::can_step() const noexcept {
+    return has_udp_cockpit() || std::ranges::any_of(buses, [](const BusRig& rig) {
+               return rig.transport.is_live() && rig.bus.has_answers();
+           });
 }
 
 RigSettings read_rig(const Section& rig) {
@@ -44,6 +61,7 @@ RigSettings read_rig(const Section& rig) {
     if (rig.has("keyboard")) {
         settings.keyboard = rig.section("keyboard").origin("");
     }
+    settings.buses = read_buses(rig.section("can"));
     if (settings.usb && settings.has_udp_cockpit()) {
         rig.refuse("udp", "the rig has two cockpits, one on USB and one on UDP",
                    "Set cockpit = false under [udp], so that the link only sends, or remove one of the two.");
@@ -55,6 +73,9 @@ std::string summarise(const RigSettings& rig) {
     std::string text = rig.udp ? summarise(*rig.udp) + '\n' : "";
     text += rig.usb ? summarise(*rig.usb) + '\n' : "";
     text += rig.keyboard ? "the terminal's keyboard\n" : "";
+    for (const BusRig& bus : rig.buses) {
+        text += summarise(bus) + '\n';
+    }
     return text +
            fmt::format("priority {} on {}; a run is invalid past {:g} ms of lateness or {:g} % of misses",
                        rig.real_time.priority,

@@ -2,6 +2,7 @@
 
 #include "config/reader/cockpit_reader.h"
 #include "config/reader/section.h"
+#include "drivers/can/bus_link.h"
 #include "io/udp/udp_settings.h"
 #include "rt_core/loop/real_time_thread.h"
 #include "rt_core/loop/timing.h"
@@ -20,11 +21,16 @@ struct RigSettings {
     std::optional<UdpSettings> udp;
     std::optional<UsbRig> usb;
     std::optional<Origin> keyboard; ///< where it was asked for
+    std::vector<BusRig> buses;
+    std::vector<std::string> notices; ///< about settings that have no effect with this rig
 
     [[nodiscard]] bool has_udp_cockpit() const noexcept { return udp && udp->cockpit; }
     [[nodiscard]] bool has_cockpit() const noexcept { return has_udp_cockpit() || usb || keyboard; }
     /// Whether anything outside the program takes part, and so needs the run paced.
-    [[nodiscard]] bool is_live() const noexcept { return udp || usb || keyboard; }
+    [[nodiscard]] bool is_live() const noexcept { return udp || usb || keyboard || has_live_bus(); }
+    [[nodiscard]] bool has_live_bus() const noexcept;
+    /// Whether anything can set the pace of the lockstep clock.
+    [[nodiscard]] bool can_step() const noexcept;
     /// The inputs that its ports add to the model.
     [[nodiscard]] std::vector<SignalInfo> signals() const;
 };

@@ -1,10 +1,13 @@
 #include "config/reader/setup_reader.h"
 
+#include "config/reader/can/can_reader.h"
+
 namespace driveloop {
 
 SetupSettings read_setup(const Document& document) {
     const Section root = document.root();
     RigSettings rig = read_rig(root.section("rig"));
+    rig.notices = read_frame_faults(root.section("fault"), rig.buses);
     SetupSettings settings{read_world(root, rig.signals()), std::move(rig), read_run(root.section("run"))};
     settings.scenario = read_scenario(root, settings.world);
     document.finish();

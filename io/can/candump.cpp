@@ -117,4 +117,36 @@ std::optional<CandumpEntry> CandumpReader::next() {
     return std::nullopt;
 }
 
+CandumpSurvey survey_candump(const TextFile& file, const std::string& interface) {
+    constexpr std::size_t most_interfaces = 256;
+    CandumpSurvey survey;
+    CandumpReader reader(file);
+    double first = 0;
+    while (const auto entry = reader.next()) {
+        first = survey.frames++ == 0 ? entry->time : first;
+        survey.duration = std::max(survey.duration, entry->time - first);
+        if (std::ranges::find(survey.interfaces, entry->interface) == survey.interfaces.end()) {
+            survey.interfaces.emplace_back(entry->interface);
+        }
+        if (survey.interfaces.size() > most_interfaces) {
+            throw BadInput({file.name}, "the log names more interfaces than a computer has",
+                           "Each line is like (1.500000) can0 123#1122.");
+        }
+    }
+    if (survey.frames == 0) {
+        throw BadInput({file.name}, "the log has no frames", "Record one with `candump -l can0`.");
+    }
+    if (!interface.empty() && std::ranges::count(survey.interfaces, interface) == 0) {
+        throw BadInput({file.name}, "the log has no interface " + in_quotes(interface),
+                       "Choose one of: " + joined(survey.interfaces) + ".");
+    }
+    return survey;
+}
+
+std::string summarise_candump(const std::string& path) {
+    const CandumpSurvey survey = survey_candump(read_text_file(path, candump_size_limit));
+    return fmt::format("a candump log of {} frames in {:.3f} s, on {}", survey.frames, survey.duration,
+                       joined(survey.interfaces));
+}
+
 } // namespace driveloop

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // The log that `candump -l` writes: "(1.500000) can0 123#1122".
 
@@ -46,5 +47,15 @@ private:
     std::size_t error_frames_ = 0;
     bool cut_short_ = false;
 };
+
+struct CandumpSurvey {
+    std::size_t frames = 0;
+    double duration = 0; ///< s
+    std::vector<std::string> interfaces;
+};
+
+/// Reads all of a log. Throws BadInput if it has no frames, or none on `interface` where that is given.
+CandumpSurvey survey_candump(const TextFile& file, const std::string& interface = "");
+std::string summarise_candump(const std::string& path);
 
 } // namespace driveloop

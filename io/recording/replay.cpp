@@ -94,8 +94,8 @@ ReplayResult replay(RecordingReader& recording, const Origin& origin, Simulation
                 result.difference = describe(table, *block, row, player, twin.get());
                 return result;
             }
+            progress(result.ticks + 1);
         }
-        progress(result.ticks);
     }
     return result;
 }

@@ -30,8 +30,8 @@ struct ReplayResult {
 /// ones are ignored.
 ///
 /// If `simulation` has other settings than those recorded, `original` should have the recorded ones: it is
-/// run alongside, and gives the values that the file does not hold. `progress` is told the ticks done so far.
-/// Throws BadInput, at `origin`, if a simulation lacks a recorded signal.
+/// run alongside, and gives the values that the file does not hold. `progress` is told the ticks done so far,
+/// after each. Throws BadInput, at `origin`, if a simulation lacks a recorded signal.
 ReplayResult replay(RecordingReader& recording, const Origin& origin, Simulation& simulation,
                     std::optional<Simulation> original, const std::function<void(std::uint64_t)>& progress);
 

@@ -118,6 +118,10 @@ Endpoint UdpSocket::local() const noexcept {
     return parts_->local;
 }
 
+int UdpSocket::descriptor() const noexcept {
+    return parts_->socket.native_handle();
+}
+
 std::optional<UdpSocket::Received> UdpSocket::receive() {
     udp::endpoint from;
     ErrorCode error;

@@ -60,6 +60,8 @@ public:
     ~UdpSocket();
 
     [[nodiscard]] Endpoint local() const noexcept;
+    /// For a thread that waits on several things at once.
+    [[nodiscard]] int descriptor() const noexcept;
 
     /// Neither of these waits.
     std::optional<Received> receive();

@@ -4,6 +4,8 @@
 #include "config/reader/kind_of_file.h"
 #include "config/reader/setup_reader.h"
 #include "drivers/cockpit/controls.h"
+#include "io/can/candump.h"
+#include "io/can/dbc_file.h"
 #include "io/files/signal_selection.h"
 #include "io/recording/recording_reader.h"
 #include "io/terrain/survey_file.h"
@@ -13,6 +15,7 @@
 #include "rt_core/world/simulation.h"
 #include "tools/campaign/campaign_runner.h"
 #include "tools/check/csv_check.h"
+#include "tools/run/bus_report.h"
 #include "tools/tyre/tyre_rig.h"
 
 #include <fmt/core.h>
@@ -76,6 +79,9 @@ std::string check_settings(FileKind kind, const std::string& name, SetupRequest 
     const SetupSettings settings = read_setup(document);
     const SignalTable signals = signals_of(settings.world);
     check_rig_signals(settings.rig, signals);
+    if (!settings.rig.buses.empty()) {
+        check_buses(settings.rig.buses, *compile(settings.world));
+    }
 
     const Section root = document.root();
     const std::string description =
@@ -116,6 +122,11 @@ void examine(FileCheck& check, const SetupRequest& setup) {
     if (!kind && is_recording(check.name)) {
         check.kind = "recording";
         check.summary = summarise_recording(check.name);
+        return;
+    }
+    if (const std::string name = lower_case(check.name); name.ends_with(".dbc") || name.ends_with(".log")) {
+        check.kind = name.ends_with(".dbc") ? "dbc" : "candump";
+        check.summary = check.kind == "dbc" ? summarise_dbc(check.name) : summarise_candump(check.name);
         return;
     }
     // Survey points share their endings with inputs, cycles and tables.

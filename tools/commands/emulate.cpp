@@ -1,11 +1,15 @@
+#include "config/reader/shipped.h"
+#include "io/can/dbc_file.h"
 #include "io/files/input_trace.h"
 #include "io/text/units.h"
 #include "io/udp/udp_settings.h"
+#include "rt_core/loop/real_time_thread.h"
 #include "rt_core/loop/stop_signals.h"
 #include "tools/cli/command.h"
 #include "tools/cli/commands.h"
 #include "tools/emulators/cockpit_emulator.h"
 #include "tools/emulators/demo_drive.h"
+#include "tools/emulators/ecu_emulator.h"
 
 #include <fmt/core.h>
 
@@ -21,15 +25,21 @@ struct CockpitOptions {
     std::string wait = "30";
 };
 
-Endpoint simulator_at(const std::string& text) {
-    for (const std::string& whole :
-         {text, "127.0.0.1:" + text, fmt::format("{}:{}", text, default_udp_port)}) {
+struct EcuOptions {
+    std::string to = std::to_string(default_slcan_port);
+    std::string interface, device;
+    std::string wait = "30";
+    bool keep = false;
+};
+
+Endpoint simulator_at(const std::string& text, std::uint16_t usual_port) {
+    for (const std::string& whole : {text, "127.0.0.1:" + text, fmt::format("{}:{}", text, usual_port)}) {
         if (const auto endpoint = Endpoint::parse(whole); endpoint && !endpoint->address.is_any()) {
             return *endpoint;
         }
     }
     throw BadInput({"--to"}, fmt::format("\"{}\" is not a host's IP address or a port", text),
-                   "Write it as 192.168.1.10:28700, or 28700 for this host.");
+                   fmt::format("Write it as 192.168.1.10:{0}, or {0} for this host.", usual_port));
 }
 
 double quantity_within(const std::string& flag, const std::string& text, Quantity quantity, double low,
@@ -61,7 +71,7 @@ std::string_view describe(CockpitEmulator::Ending ending) {
 }
 
 ExitStatus emulate_cockpit(const CockpitOptions& options) {
-    const Endpoint simulator = simulator_at(options.to);
+    const Endpoint simulator = simulator_at(options.to, default_udp_port);
     std::optional<CsvTable> file;
     if (!options.inputs.empty()) {
         file.emplace(read_text_file(options.inputs, csv_size_limit));
@@ -94,10 +104,59 @@ void declare_cockpit(const Command& emulate) {
     command.action([options] { return emulate_cockpit(*options); });
 }
 
+ExitStatus emulate_ecu(const EcuOptions& options) {
+    constexpr double bit_rate = 500e3;
+    TransportSettings settings{.kind = options.interface.empty() ? TransportKind::slcan
+                                                                 : TransportKind::socketcan,
+                               .interface = options.interface,
+                               .device = options.device,
+                               .origin = {options.interface.empty() ? "--device" : "--interface"}};
+    if (options.device.empty()) {
+        settings.to = simulator_at(options.to, default_slcan_port);
+    }
+    const double wait = quantity_within("--wait", options.wait, Quantity::time, 0.1, 86'400);
+    const CanDatabase database =
+        read_dbc(read_text_file(shipped_folder() + "/dbc/bench.dbc", dbc_size_limit));
+    const auto transport = open_transport(settings, bit_rate);
+    const StopSignals signals;
+    serve_loop_of_priority(RealTimeSettings{}.priority);
+    say("Waiting for the bench: " + transport->place());
+    for (int runs = 0; !StopSignals::requested() && (runs == 0 || options.keep); ++runs) {
+        const EcuService service = EcuEmulator(database).serve(*transport, wait, StopSignals::requested());
+        if (service.cycles == 0 && runs == 0 && !StopSignals::requested()) {
+            throw BadInput({"driveloop emulate ecu"}, fmt::format("no bench spoke within {:g} s", wait),
+                           "Start one with `driveloop run --rig abs_ecu`, or give a longer --wait.");
+        }
+        if (service.cycles == 0) {
+            break;
+        }
+        say(fmt::format("The run is over: {} cycles, {} of them with ABS at work, {} frames refused",
+                        service.cycles, service.active_cycles, service.refused));
+    }
+    return ExitStatus::done;
+}
+
+void declare_ecu(const Command& emulate) {
+    const auto options = std::make_shared<EcuOptions>();
+    const Command command = emulate.subcommand("ecu", "Be the ABS unit of a two-axle vehicle, over CAN");
+    command.option("--to", options->to, "SLCAN over TCP, as ADDRESS:PORT or a port on this host (28710)");
+    command.option("--device", options->device, "SLCAN on this serial port instead");
+    command.option("--interface", options->interface, "SocketCAN on this interface instead");
+    command.option("--wait", options->wait, "The longest wait for a run, in s (30)");
+    command.flag("--keep", options->keep, "Wait for the next run after each, as a campaign needs");
+    command.footer("It follows the simulator's clock, real-time or lockstep. In two terminals:\n"
+                   "  driveloop run abs_low_friction --vehicle truck --rig abs_ecu\n"
+                   "  driveloop emulate ecu");
+    command.action([options] { return emulate_ecu(*options); });
+}
+
 } // namespace
 
 void declare_emulate(const Command& program) {
-    declare_cockpit(program.subcommand("emulate", "Stand in for a piece of the rig, as a second process"));
+    const Command emulate =
+        program.subcommand("emulate", "Stand in for a piece of the rig, as a second process");
+    declare_cockpit(emulate);
+    declare_ecu(emulate);
 }
 
 } // namespace driveloop

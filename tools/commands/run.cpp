@@ -31,7 +31,7 @@ void declare_run(const Command& program) {
                "Simulated time, in s (default: until the scenario, inputs or cycle end)");
     run.option("--step", request.step, "The step, from 0.0001 to 0.005 s (default: 0.001)");
     run.option("--clock", request.clock,
-               "realtime, fast or lockstep (default: realtime with a cockpit, or fast)");
+               "realtime, fast or lockstep (default: realtime with a cockpit or an ECU, or fast)");
     run.option("--record", request.record, "Record the run in this MCAP file, for replay and export");
     run.option("--record-rate", request.record_rate,
                "Times a second that --record keeps every signal, for export (default: 100)");

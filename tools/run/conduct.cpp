@@ -36,6 +36,7 @@ void judge(RunReport& report, const TimingLimits& limits) {
         if (!port.trouble.empty()) {
             report.invalid.push_back(port.trouble);
         }
+        report.notices.insert(report.notices.end(), port.notices.begin(), port.notices.end());
     }
     if (report.drive.tyres_out_of_range > 0) {
         report.notices.push_back(fmt::format("a tyre was outside the valid ranges of its .tir file in {} "

@@ -2,6 +2,7 @@
 
 #include "config/reader/setup_reader.h"
 #include "drivers/cockpit/keyboard_cockpit.h"
+#include "io/can/candump.h"
 #include "io/files/csv_log.h"
 #include "io/files/cycle_file.h"
 #include "io/recording/recorder.h"
@@ -72,11 +73,21 @@ std::string title_of(const Document& document) {
     return name("vehicle") + " on " + name("ground");
 }
 
-/// With nothing else to drive the vehicle or end the run, the user at the terminal does.
+/// With nothing else to drive the vehicle or end the run, a played log does, or the user at the terminal.
 void seat_the_user(RunPlan& plan) {
     const RunSettings& run = plan.run;
     if (plan.rig.has_cockpit() || run.duration || !run.inputs.empty() || !run.cycle.empty() ||
         (plan.scenario && plan.scenario->has_end())) {
+        return;
+    }
+    for (const BusRig& bus : plan.rig.buses) {
+        if (bus.transport.kind == TransportKind::log) {
+            const double length =
+                survey_candump(read_text_file(bus.transport.log, candump_size_limit)).duration;
+            plan.run.duration = std::max(plan.run.duration.value_or(0), length);
+        }
+    }
+    if (run.duration || (plan.rig.has_live_bus() && !KeyboardCockpit::available())) {
         return;
     }
     if (!KeyboardCockpit::available()) {
@@ -96,13 +107,14 @@ void seat_the_user(RunPlan& plan) {
 
 Clock choose_clock(const RunSettings& run, const RigSettings& rig) {
     const Clock clock = run.clock.value_or(rig.is_live() ? Clock::realtime : Clock::fast);
-    if (clock == Clock::lockstep && !rig.has_udp_cockpit()) {
-        throw BadInput(run.clock_origin, "the lockstep clock needs a peer on UDP to set the pace",
-                       "Add --rig udp, or choose the clock realtime or fast.");
+    if (clock == Clock::lockstep && !rig.can_step()) {
+        throw BadInput(run.clock_origin,
+                       "the lockstep clock needs a peer on UDP, or an ECU that answers, to set the pace",
+                       "Add --rig udp or --rig abs_ecu, or choose the clock realtime or fast.");
     }
     if (clock == Clock::fast && rig.is_live()) {
         throw BadInput(
-            run.clock_origin, "no cockpit or platform can keep up with the fast clock",
+            run.clock_origin, "no cockpit, platform or ECU can keep up with the fast clock",
             "Choose the clock realtime, or leave out the rig and give --inputs, --cycle or --duration.");
     }
     return clock;
@@ -133,6 +145,9 @@ void check_files(const RunPlan& plan, std::vector<std::string> inputs) {
     if (plan.rig.usb) {
         inputs.push_back(plan.rig.usb->calibration_file);
     }
+    for (const BusRig& bus : plan.rig.buses) {
+        inputs.push_back(bus.transport.log);
+    }
     const RunRequest& request = plan.request;
     if (request.record == "-") {
         throw BadInput({"--record"}, "a recording cannot go to standard output",
@@ -162,6 +177,7 @@ RunPlan plan_run(const RunRequest& request) {
     check_files(plan, document.files());
     plan.settings = document.to_toml();
     plan.notices = assumptions_of(setup.world.ground);
+    plan.notices.insert(plan.notices.end(), plan.rig.notices.begin(), plan.rig.notices.end());
     plan.model = compile(setup.world);
     return plan;
 }

@@ -2,8 +2,12 @@
 
 #include "io/files/signal_selection.h"
 #include "io/text/strings.h"
+#include "rt_core/loop/stop_signals.h"
+#include "tools/run/bus_report.h"
 
 #include <fmt/core.h>
+
+#include <iostream>
 
 namespace driveloop {
 namespace {
@@ -28,7 +32,9 @@ PortReport close_port(Recorder& recorder, const std::string& path) {
             {{"ticks", done.ticks}, {"lost_ticks", done.lost_ticks}, {"bytes", done.bytes}},
             done.complete()
                 ? ""
-                : fmt::format("{} is incomplete, with {} ticks lost: {}", path, done.lost_ticks, why)};
+                : fmt::format("{} is incomplete, with {} ticks{} lost: {}", path, done.lost_ticks,
+                              done.lost_frames > 0 ? fmt::format(" and {} frames", done.lost_frames) : "",
+                              why)};
 }
 
 PortReport close_port(CsvLog& log, const std::string& path) {
@@ -46,12 +52,18 @@ RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timi
     : request_(plan.request), scripts_(plan.run, plan.scenario, simulation), log_(simulation.table()) {
     const SignalTable& table = simulation.table();
     const std::vector<SignalId> columns = select_signals(table, request_.signals);
+    open_buses(plan, simulation);
     open_rig(plan, simulation);
 
     if (!request_.record.empty()) {
-        recorder_.emplace(
-            RecorderSettings{request_.record, plan.settings, simulation.step_length(), plan.record_rate},
-            table);
+        RecorderSettings settings{request_.record, plan.settings, simulation.step_length(), plan.record_rate};
+        for (const BusRig& rig : plan.rig.buses) {
+            settings.buses.push_back(rig.bus.name);
+        }
+        recorder_.emplace(settings, table);
+        if (can_) {
+            can_->record_in(recorder_->can_frames());
+        }
     }
     if (!request_.csv.empty()) {
         csv_.emplace(request_.csv, table, columns, plan.csv_rate);
@@ -61,6 +73,21 @@ RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timi
     } else if (!request_.in_batch && can_draw() && plan.run.duration.value_or(scripts_.length()) > 0) {
         progress_.emplace(plan.run.duration.value_or(scripts_.length()));
     }
+}
+
+void RunPorts::open_buses(const RunPlan& plan, const Simulation& simulation) {
+    if (plan.rig.buses.empty()) {
+        return;
+    }
+    can_.emplace(plan.rig.buses, bus_plant_of(simulation.model()), plan.clock, plan.rig.real_time.priority);
+    for (const auto& bus : can_->buses()) {
+        if (bus->link && !request_.in_batch) {
+            const bool waits = !bus->link->transport().connected() && bus->rig.transport.wait > 0;
+            std::cerr << fmt::format("Bus {}: {}{}\n", bus->rig.bus.name, bus->place(),
+                                     waits ? "; waiting for the other end" : "");
+        }
+    }
+    can_->start(StopSignals::requested());
 }
 
 void RunPorts::open_rig(const RunPlan& plan, const Simulation& simulation) {
@@ -101,8 +128,9 @@ PanelText RunPorts::panel_text(const RunPlan& plan) const {
 }
 
 std::vector<Port*> RunPorts::all() {
-    std::vector<Port*> ports{if_open(udp_),      if_open(usb_), if_open(keyboard_),  &scripts_,         &log_,
-                             if_open(recorder_), if_open(csv_), if_open(dashboard_), if_open(progress_)};
+    std::vector<Port*> ports{
+        if_open(can_), if_open(udp_),      if_open(usb_), if_open(keyboard_),  &scripts_,
+        &log_,         if_open(recorder_), if_open(csv_), if_open(dashboard_), if_open(progress_)};
     std::erase(ports, nullptr);
     return ports;
 }
@@ -112,6 +140,12 @@ std::vector<PortReport> RunPorts::close() {
     usb_.reset();
     if (udp_) {
         reports.push_back(close_port(*udp_));
+    }
+    if (can_) {
+        can_->close();
+        for (const auto& bus : can_->buses()) {
+            reports.push_back(report_of(*bus));
+        }
     }
     if (recorder_) {
         reports.push_back(close_port(*recorder_, request_.record));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "drivers/can/can_port.h"
 #include "drivers/cockpit/keyboard_cockpit.h"
 #include "drivers/cockpit/usb_cockpit.h"
 #include "io/files/csv_log.h"
@@ -8,31 +9,21 @@
 #include "tools/dashboard/dashboard.h"
 #include "tools/dashboard/progress_line.h"
 #include "tools/run/drive_log.h"
+#include "tools/run/port_report.h"
 #include "tools/run/run_plan.h"
 #include "tools/run/scripts.h"
 
 #include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 namespace driveloop {
 
-/// What one port did in a run.
-struct PortReport {
-    std::string name;
-    std::string place;   ///< its file or address
-    std::string summary; ///< its counts, in words
-    std::vector<std::pair<std::string_view, std::uint64_t>> counts;
-    std::string trouble; ///< why it makes the run invalid; empty if it does not
-};
-
 /// Every port that a plan calls for.
 class RunPorts {
 public:
-    /// Throws BadInput. Output files are made last, once all else is known to work.
-    /// The simulation and the loop's timing must outlive the ports.
+    /// Throws BadInput. Output files are made last, once all else is known to work and every bus has its
+    /// other end. The simulation and the loop's timing must outlive the ports.
     RunPorts(const RunPlan& plan, const Simulation& simulation, const Timing& timing);
 
     /// In the order of their turns. Files come after cockpits, so a file has the inputs that it names.
@@ -47,12 +38,14 @@ public:
     [[nodiscard]] std::string udp_address() const { return udp_ ? udp_->address() : ""; }
 
 private:
+    void open_buses(const RunPlan& plan, const Simulation& simulation);
     void open_rig(const RunPlan& plan, const Simulation& simulation);
     [[nodiscard]] PanelText panel_text(const RunPlan& plan) const;
 
     RunRequest request_;
     Scripts scripts_;
     DriveLog log_;
+    std::optional<CanPort> can_;
     std::optional<UdpLink> udp_;
     std::optional<UsbCockpit> usb_;
     std::optional<KeyboardCockpit> keyboard_;
