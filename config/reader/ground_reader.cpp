@@ -13,6 +13,7 @@ struct LayerKind {
     std::string_view table;
     LayerReader read = nullptr;
     PlacedLayer (*read_over)(const Section&, const GroundSettings& below) = nullptr; ///< in its place
+    bool hard = false;                                                               ///< as in PlacedLayer
 };
 
 /// From the bottom up.
@@ -22,14 +23,14 @@ constexpr auto layer_kinds = std::to_array<LayerKind>({
     {"hills", read_hills},
     {"slope", read_slope},
     {"side_slope", read_side_slope},
-    {"road", nullptr, read_road},
-    {"crg", read_crg},
+    {"road", nullptr, read_road, true},
+    {"crg", read_crg, nullptr, true},
     {"rough", read_rough},
-    {"step", read_step},
+    {"step", read_step, nullptr, true},
     {"ramp", read_ramp},
     {"bump", read_bump},
-    {"kerb", read_kerb},
-    {"half_round", read_half_round},
+    {"kerb", read_kerb, nullptr, true},
+    {"half_round", read_half_round, nullptr, true},
     {"ditch", read_ditch},
     {"pothole", read_pothole},
     {"mesh", read_mesh},
@@ -120,8 +121,9 @@ GroundSettings read_ground(const Section& ground) {
     }
     for (const LayerKind& kind : layer_kinds) {
         for_each_named(ground, kind.table, [&](const std::string& name, const Section& section) {
-            lay(kind.read ? kind.read(section) : kind.read_over(section, settings),
-                fmt::format("{} {}", kind.table, name), section, settings);
+            PlacedLayer placed = kind.read ? kind.read(section) : kind.read_over(section, settings);
+            placed.hard = kind.hard;
+            lay(std::move(placed), fmt::format("{} {}", kind.table, name), section, settings);
         });
     }
     for_each_named(ground, "surface_map", [&](const std::string&, const Section& map) {

@@ -20,11 +20,35 @@ struct Sample {
     }
 };
 
+/// Tells the obstacles around a wheel on soil from the soil. They are hard ground that stands out of the
+/// soil's plane, and banks of soil too high and steep to cut into.
+struct Sieve {
+    GroundPart part;
+    Vec3 foot; ///< on the soil, world frame
+    Vec3 normal;
+    double radius;
+    bool met_obstacle = false;
+
+    void sift(const Vec3& place, GroundPoint& point) noexcept {
+        const double plane =
+            foot.z - (normal.x * (place.x - foot.x) + normal.y * (place.y - foot.y)) / normal.z;
+        const bool stands_out = point.soil ? point.height > std::max(plane + radius, place.z) - 0.3 * radius
+                                           : point.height > plane + least_edge * radius;
+        met_obstacle = met_obstacle || stands_out;
+        if (stands_out == (part == GroundPart::bed)) {
+            // No wheel sinks by its whole diameter, so an obstacle's sides go down as far as they can be met.
+            point.height = stands_out ? plane : plane - 2 * radius;
+            point.normal = normal;
+        }
+    }
+};
+
 /// Samples the ground along a level line, below any bridge over the wheel.
 struct Probe {
     const Ground* ground;
     Vec3 origin; ///< at the hub's height
     Vec3 direction;
+    Sieve* sieve; ///< null on hard ground
 
     [[nodiscard]] Vec3 left() const noexcept { return {-direction.y, direction.x, 0}; }
     [[nodiscard]] Sample read(const GroundPoint& point, double at) const noexcept {
@@ -33,7 +57,11 @@ struct Probe {
     }
     [[nodiscard]] Sample sample(double at, double aside = 0) const noexcept {
         const Vec3 place = origin + at * direction + aside * left();
-        return read(ground->at(place.x, place.y, place.z), at);
+        GroundPoint point = ground->at(place.x, place.y, place.z);
+        if (sieve != nullptr) {
+            sieve->sift(place, point);
+        }
+        return read(point, at);
     }
 };
 
@@ -187,12 +215,21 @@ private:
 
 } // namespace
 
-GroundProfile::GroundProfile(const Ground& ground, const WheelPose& wheel, double phase) noexcept {
+GroundProfile::GroundProfile(const Ground& ground, const WheelPose& wheel, double phase,
+                             GroundPart part) noexcept {
     const Vec3 foot = wheel.foot();
-    const Probe along{&ground, {foot.x, foot.y, wheel.hub.z}, wheel.axes.x};
+    const Vec3 origin{foot.x, foot.y, wheel.hub.z};
     below_ = ground.at(foot.x, foot.y, wheel.hub.z);
-    const CrossSection across = look_across({&ground, along.origin, along.left()}, below_, wheel);
-    side_face_ = across.face;
+    Sieve sieve{part, {foot.x, foot.y, below_.height}, below_.normal, wheel.radius};
+    const bool sifts = below_.soil && part != GroundPart::all;
+    const Probe along{&ground, origin, wheel.axes.x, sifts ? &sieve : nullptr};
+    GroundPoint middle = below_;
+    if (sifts) {
+        sieve.sift(origin, middle);
+    }
+    const CrossSection across = look_across({&ground, origin, along.left(), along.sieve}, middle, wheel);
+    // The soil beside a wheel is shoved away, not climbed.
+    side_face_ = sifts && part == GroundPart::bed ? std::nullopt : across.face;
 
     Stations stations;
     const double spacing = wheel.radius / stations_per_radius;
@@ -219,6 +256,7 @@ GroundProfile::GroundProfile(const Ground& ground, const WheelPose& wheel, doubl
             vertices_[count_++] = vertex;
         }
     }
+    has_obstacles_ = sieve.met_obstacle;
 }
 
 } // namespace driveloop

@@ -33,6 +33,14 @@ struct SideFace {
     double depth = 0; ///< m that it reaches into the tyre; negative if it is clear
 };
 
+/// What of the ground a profile shows. A wheel on soil meets the soil, which gives way, apart from the
+/// obstacles that stand out of it.
+enum class GroundPart : std::uint8_t {
+    all,
+    bed,       ///< on soil, the soil alone, which goes on under the obstacles; elsewhere, everything
+    obstacles, ///< those alone
+};
+
 /// The ground along a wheel's plane, from a radius behind the hub to a radius ahead, and beside it.
 class GroundProfile {
 public:
@@ -42,7 +50,8 @@ public:
     static constexpr std::size_t halvings = 8;
 
     /// `phase`, from 0 to 1, is how much of their spacing the stations are shifted back by.
-    GroundProfile(const Ground& ground, const WheelPose& wheel, double phase) noexcept;
+    GroundProfile(const Ground& ground, const WheelPose& wheel, double phase,
+                  GroundPart part = GroundPart::all) noexcept;
 
     /// From back to front.
     [[nodiscard]] std::span<const ProfileVertex> vertices() const noexcept {
@@ -51,12 +60,15 @@ public:
     [[nodiscard]] const std::optional<SideFace>& side_face() const noexcept { return side_face_; }
     /// The ground under the tyre's lowest point.
     [[nodiscard]] const GroundPoint& below() const noexcept { return below_; }
+    /// Whether the wheel is on soil, and an obstacle stands near.
+    [[nodiscard]] bool has_obstacles() const noexcept { return has_obstacles_; }
 
 private:
     std::array<ProfileVertex, station_count + most_edges * halvings> vertices_;
     std::size_t count_ = 0;
     GroundPoint below_;
     std::optional<SideFace> side_face_;
+    bool has_obstacles_ = false;
 };
 
 } // namespace driveloop

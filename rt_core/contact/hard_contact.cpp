@@ -1,7 +1,5 @@
 #include "rt_core/contact/hard_contact.h"
 
-#include "rt_core/contact/ring_shift.h"
-
 namespace driveloop {
 namespace {
 
@@ -60,23 +58,35 @@ ContactFrame HardContact::envelop(const UnitState& unit, const Corner& corner, c
     phase_ += moved.x * GroundProfile::stations_per_radius / tyre.radius;
     phase_ -= std::floor(phase_);
 
-    const GroundProfile profile(ground, wheel, phase_);
-    std::optional<SideFace> side = profile.side_face();
-    if (side) {
-        side->depth = std::min(side->depth, side_depth_ + shoulder_ramp * std::abs(moved.x) +
-                                                std::abs(moved.y) + std::abs(moved.z));
-    }
-    side_depth_ = side ? std::max(side->depth, 0.0) : 0;
-
-    const auto [normal, deflection] = least_shift(profile.vertices(), side, tyre.radius);
+    const auto clear = [&](const GroundProfile& profile) {
+        std::optional<SideFace> side = profile.side_face();
+        if (side) {
+            side->depth = std::min(side->depth, side_depth_ + shoulder_ramp * std::abs(moved.x) +
+                                                    std::abs(moved.y) + std::abs(moved.z));
+        }
+        side_depth_ = side ? std::max(side->depth, 0.0) : 0;
+        return least_shift(profile.vertices(), side, tyre.radius);
+    };
+    const auto dent = [&](const RingShift& shift) {
+        return std::max(shift.length - rim_reach * tyre.radius,
+                        shift.length * std::abs(shift.normal.y) - wheel.shoulder / 2);
+    };
+    const GroundProfile profile(ground, wheel, phase_, GroundPart::bed);
+    const bool apart = profile.has_obstacles();
+    const RingShift bed = apart ? least_shift(profile.vertices(), {}, tyre.radius) : clear(profile);
+    const auto [normal, deflection] = bed;
     // A touch that is square on the sidewall still needs a direction to roll in.
     const Vec3 tilted = square(normal.y) > 0.9999 ? normalised({normal.x, normal.y, 0.01}) : normal;
     const double upright = std::sqrt(1 - square(tilted.y));
     ContactFrame frame =
         contact_with_plane(corner, tyre.radius, transposed_times(unit.rotation, wheel.axes * tilted),
                            tyre.radius * upright - deflection);
-    frame.rim_deflection =
-        std::max(deflection - rim_reach * tyre.radius, deflection * std::abs(normal.y) - wheel.shoulder / 2);
+    frame.rim_deflection = dent(bed);
+    if (apart) {
+        const RingShift shift = clear(GroundProfile(ground, wheel, phase_, GroundPart::obstacles));
+        frame.obstacle = {transposed_times(unit.rotation, wheel.axes * shift.normal), shift.length};
+        frame.obstacle_dent = dent(shift);
+    }
     return with_surface(frame, profile.below());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rt_core/contact/ring_shift.h"
 #include "rt_core/multibody/unit.h"
 #include "rt_core/terrain/ground.h"
 
@@ -15,6 +16,9 @@ struct ContactFrame {
     double rolling_resistance = 1;      ///< multiplies the tyre's own
     double rim_deflection = -unlimited; ///< m by which an obstacle has pressed through to the rim
     std::optional<std::uint32_t> soil;  ///< the soil region under the wheel
+    /// On soil, the rest is the contact with the soil as it lay, and this is what clears the obstacles in it.
+    RingShift obstacle;
+    double obstacle_dent = -unlimited; ///< m, as `rim_deflection`
 };
 
 /// The contact with a plane, given its unit normal in the body frame and the hub's distance from it. It is

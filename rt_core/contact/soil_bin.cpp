@@ -18,19 +18,20 @@ struct Traction {
 
 /// The pressure acts through the hub, and the shear at right angles to it.
 Traction traction(const SoilSupport& support, const BinPass& pass) {
-    const double lean = support.lean[0];
+    const double lean = support.lean;
     const double secant = std::sqrt(1 + square(lean));
     Traction result;
     double shear = 0;
+    double rim = pass.speed / secant;
     if (pass.slip) {
-        const double rim = pass.speed * (*pass.slip > 0 ? 1 / (1 - *pass.slip) : 1 + *pass.slip);
+        rim = pass.speed * (*pass.slip > 0 ? 1 / (1 - *pass.slip) : 1 + *pass.slip);
         const double slip = rim - pass.speed / secant;
         const double share = support.tread.mobilised(std::abs(slip), rim);
         shear =
             std::copysign(share * support.tread.strength(secant * support.load, Surface().friction), slip);
         result.sliding = share * std::abs(slip);
     }
-    const double bulldozing = pass.speed * support.bulldozing_rates({pass.speed, 0})[0];
+    const double bulldozing = pass.speed * support.bulldozing_rates({pass.speed, 0}, rim)[0];
     result.force = {lean * support.load + shear / secant - bulldozing, support.load - lean * shear / secant};
     return result;
 }

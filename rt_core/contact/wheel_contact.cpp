@@ -15,15 +15,18 @@ constexpr double flat_drag = 29;       ///< times its rolling resistance
 /// angles to that. So the tyre meets a tilted plane, as it does on a kerb.
 void lean_contact(ContactFrame& frame, const Corner& corner, double radius,
                   const SoilSupport& support) noexcept {
-    const Vec3 normal =
-        normalised(frame.axes[2] + support.lean[0] * frame.axes[0] + support.lean[1] * frame.axes[1]);
+    const Vec3 force = support.hard_push + support.load * Vec3{support.lean, 0, 1};
+    // The little that is added gives a direction to no force, and one to roll in to a push on the sidewall.
+    const Vec3 own = normalised(
+        force + Vec3{0, 0, 1e-9 + 1e-2 * std::max(std::abs(force.y) - 99 * std::abs(force.z), 0.0)});
+    const Vec3 normal = own.x * frame.axes[0] + own.y * frame.axes[1] + own.z * frame.axes[2];
     const double upright = norm(cross(corner.spin_axis, normal));
-    const ContactFrame leaning =
-        contact_with_plane(corner, radius, normal, radius * upright - support.deflection);
+    const ContactFrame leaning = contact_with_plane(corner, radius, normal, radius * upright - support.shift);
     frame.axes = leaning.axes;
     frame.from_hub = leaning.from_hub;
-    frame.deflection = support.deflection;
-    frame.rim_deflection -= support.sinkage;
+    frame.deflection = support.shift;
+    frame.rim_deflection =
+        std::max(frame.rim_deflection - std::max(support.sinkage, 0.0), frame.obstacle_dent);
 }
 
 } // namespace
@@ -36,10 +39,13 @@ bool WheelContact::press_soil(const SoilField& soil, const TyreSettings& tyre, c
                     unit.rotation * frame.axes[2]};
     const double slip = std::sqrt(dot(tyre_.tread_slip, tyre_.tread_slip));
     const double sliding = step * slip * on_soil_.support().tread.mobilised(slip, motion_.rolling_speed);
+    const RingShift obstacle{
+        transposed_times({frame.axes[0], frame.axes[1], frame.axes[2]}, frame.obstacle.normal),
+        frame.obstacle.length};
     const bool pressed =
-        on_soil_.press(soil, tyre, {{foot.x, foot.y, hub.z}, axes, frame.deflection}, sliding);
+        on_soil_.press(soil, tyre, {{foot.x, foot.y, hub.z}, axes, frame.deflection, obstacle}, sliding);
     soil_work_ =
-        pressed ? tyre.stiffness.z * (square(deflection_) - square(on_soil_.support().deflection)) / 2 : 0;
+        pressed ? tyre.stiffness.z * (square(deflection_) - square(on_soil_.support().shift)) / 2 : 0;
     soil_resistance_ = 0;
     return pressed;
 }
@@ -57,19 +63,23 @@ void WheelContact::bear_on_soil(const TyreSettings& tyre, const std::array<Vec3,
                                 const Point& point, TimeStep step) noexcept {
     const SoilSupport& support = on_soil_.support();
     const Vec2 along{dot(point.velocity, level[0]), dot(point.velocity, level[1])};
-    // The face of a rut gives way as fast as the wheel comes on, and a firm edge does not.
-    const double closing =
-        -dot(point.velocity, level[2]) - support.tread.hard_share * dot(along, support.lean);
-    const double damping = tyre.damping.z * std::min(support.stiffness / tyre.stiffness.z, 1.0);
-    const double rate = damping + step.length * step.theta * support.stiffness;
-    const double secant2 = 1 + dot(support.lean, support.lean);
-    const double upward = std::max(support.load + rate * closing, 0.0);
-    load_ = std::sqrt(secant2) * upward;
-    load_slope_ = load_ > 0 ? step.theta * secant2 * rate : 0;
+    const double ahead = step.length * step.theta;
+    // The face of a rut gives way as fast as the wheel comes on, and what is hard does not.
+    const double rate =
+        tyre.damping.z * std::min(support.stiffness / tyre.stiffness.z, 1.0) + ahead * support.stiffness;
+    const double hard_rate = tyre.damping.z + ahead * tyre.stiffness.z;
+    const double hard = support.tread.hard_share;
+    const double secant2 = 1 + square(support.lean);
+    const double gain =
+        blend(-std::sqrt(secant2) * rate * dot(point.velocity, level[2]), hard_rate * closing_, hard);
+    const double resting = norm(support.hard_push + support.load * Vec3{support.lean, 0, 1});
+    load_ = std::max(resting + gain, 0.0);
+    load_slope_ = load_ > 0 ? step.theta * std::max(secant2 * rate, hard > 0 ? hard_rate : 0) : 0;
     bulldozing_ = {{point.row(level[0]), point.row(level[1])},
                    along,
-                   load_ > 0 ? support.bulldozing_rates(along) : Vec2{}};
-    soil_resistance_ = bulldozing_.rate[0] * along[0] - support.lean[0] * upward;
+                   load_ > 0 ? support.bulldozing_rates(along, motion_.rolling_speed) : Vec2{}};
+    soil_resistance_ =
+        bulldozing_.rate[0] * along[0] - support.lean * support.load * load_ / (resting + 1e-9);
 }
 
 /// A force F − g J Δu along the row J adds h g JᵀJ to the matrix and h F Jᵀ to the impulse.
@@ -152,20 +162,15 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
     const Vec3 over_ground = point.velocity - h * cross(unit.angular_velocity, body_velocity);
     const double rolling_speed = rolling_radius_ * unit.spins[wheel];
     motion_ = {load_ > 0 ? tyre_.force.z : 0,
-               frame.friction * friction_scale_,
+               frame.friction * (in_soil_ ? 1 : friction_scale_),
                {rolling_speed - dot(over_ground, frame.axes[0]), -dot(over_ground, frame.axes[1])},
                rolling_speed,
                dot(unit.angular_velocity, frame.axes[2]) + steer_rate,
                frame.camber,
                wheel % 2 == 1};
     motion_.firmness = firmness;
-    if (in_soil_) {
-        SoilTread tread = on_soil_.support().tread;
-        tread.tan_friction += friction_scale_ - 1;
-        response_ = tyre.respond_on(tread, tyre_, motion_, h);
-    } else {
-        response_ = tyre.respond(tyre_, motion_, h);
-    }
+    response_ = in_soil_ ? tyre.respond_on(on_soil_.support().tread, tyre_, motion_, h)
+                         : tyre.respond(tyre_, motion_, h);
     response_.moments.rolling_factor *= frame.rolling_resistance * (1 + flat_drag * deflation_);
     if (load_ > 0) {
         add_tyre_forces(frame, corner, wheel, h, equations);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rt_core/contact/ring_shift.h"
 #include "rt_core/tyre/tyre.h"
 
 namespace driveloop {
@@ -13,23 +14,27 @@ struct WheelPlace {
     /// m that the unloaded tyre would reach below that ground. The tyre's deflection and the sinkage share
     /// it.
     double overlap = 0;
+    RingShift obstacle; ///< what clears those that stand out of the soil, along `axes`
 };
 
 /// How the soil carries a wheel. Directions are those of its WheelPlace.
 struct SoilSupport {
     double deflection = 0; ///< m, of the tyre
     double sinkage = 0;    ///< m of the tread's bottom below the undisturbed ground
-    double load = 0;       ///< N along the normal
+    double load = 0;       ///< N of the soil along the normal
     double stiffness = 0;  ///< N/m of tyre and soil together, to a further overlap
-    Vec2 lean{};           ///< the pressure's push along the heading and to the left, over the load
+    double lean = 0;       ///< the pressure's push along the heading, over the load
     /// N that the soil bears before the wheel shoves it away: [along, across][backward or right, forward or
     /// left].
     Mat2 bulldozing{};
+    double face_below_hub = 1; ///< over the radius: the middle of the soil's face ahead
+    Vec3 hard_push;            ///< N of an obstacle, or of the hard ground beside the soil
+    double shift = 0;          ///< m: the tyre's whole deflection, which that push may turn from the normal
     SoilTread tread;
 
     /// N·s/m with which bulldozing opposes the wheel's velocity, in m/s along and across. It has no spring,
-    /// so it can only take energy out.
-    [[nodiscard]] Vec2 bulldozing_rates(const Vec2& velocity) const noexcept;
+    /// so it can only take energy out. `rolling_speed` is the rim's, in m/s.
+    [[nodiscard]] Vec2 bulldozing_rates(const Vec2& velocity, double rolling_speed) const noexcept;
 };
 
 /// A round tyre, flattened by its deflection, on the cells of the soil.

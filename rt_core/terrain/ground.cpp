@@ -17,6 +17,7 @@ struct Ground::Pile {
     PlanPoint slope;
     std::size_t surface = 0;
     bool covered = false;
+    bool hard = false;
 };
 
 Ground::Regions::Regions(const std::vector<Footprint>& footprints) {
@@ -58,6 +59,10 @@ Ground::Ground(const GroundSettings& settings)
     for (const PatchSettings& patch : settings.patches) {
         patch_surfaces_.push_back(patch.surface);
     }
+    for (const SoilSettings& soil : settings.soil.regions) {
+        soil_covers_all_.push_back(soil.covers_all);
+    }
+    soil_covers_all_.resize(settings.soil_regions.size());
 }
 
 void Ground::lay(const Laid& laid, PlanPoint place, double z, Pile& pile) noexcept {
@@ -90,7 +95,7 @@ void Ground::lay(const Laid& laid, PlanPoint place, double z, Pile& pile) noexce
         return;
     }
     pile = {height, slope, placed.surface.value_or(adds ? pile.surface : 0),
-            adds ? pile.covered : placed.laying == Laying::cover};
+            adds ? pile.covered : placed.laying == Laying::cover, placed.hard || (adds && pile.hard)};
 }
 
 std::size_t Ground::surface_at(PlanPoint place, std::size_t of_layers) const noexcept {
@@ -110,6 +115,11 @@ std::size_t Ground::surface_at(PlanPoint place, std::size_t of_layers) const noe
     return surface;
 }
 
+std::optional<std::uint32_t> Ground::soil_at(PlanPoint place, const Pile& pile) const noexcept {
+    const auto soil = pile.covered ? std::nullopt : soils_.last_at(place);
+    return soil && pile.hard && !soil_covers_all_[*soil] ? std::nullopt : soil;
+}
+
 GroundPoint Ground::layered(double x, double y, double z) const noexcept {
     const PlanPoint place{x, y};
     const double tilt = grade_ * x + cross_grade_ * y;
@@ -122,7 +132,7 @@ GroundPoint Ground::layered(double x, double y, double z) const noexcept {
             surfaces_[surface].friction,
             surfaces_[surface].rolling_resistance,
             static_cast<std::uint32_t>(surface),
-            pile.covered ? std::nullopt : soils_.last_at(place)};
+            soil_at(place, pile)};
 }
 
 bool Ground::no_layer_near(PlanPoint place, double reach) const noexcept {

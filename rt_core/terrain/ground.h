@@ -54,7 +54,7 @@ struct GroundPoint {
     double friction = 0;
     double rolling_resistance = 1;     ///< multiplies the tyre's own
     std::uint32_t surface = 0;         ///< index among the ground's surfaces
-    std::optional<std::uint32_t> soil; ///< index of the soil region; none on a layer that covers it
+    std::optional<std::uint32_t> soil; ///< index of the soil region; none on a road or an obstacle
 };
 
 /// Layers, surfaces and soil regions on an endless plane. It never changes, and a query allocates nothing.
@@ -97,6 +97,7 @@ private:
     [[nodiscard]] GroundPoint layered(double x, double y, double z) const noexcept;
     [[nodiscard]] bool no_layer_near(PlanPoint place, double reach) const noexcept;
     [[nodiscard]] std::size_t surface_at(PlanPoint place, std::size_t of_layers) const noexcept;
+    [[nodiscard]] std::optional<std::uint32_t> soil_at(PlanPoint place, const Pile& pile) const noexcept;
     static void lay(const Laid& laid, PlanPoint place, double z, Pile& pile) noexcept;
 
     double grade_;
@@ -110,6 +111,7 @@ private:
     Regions patches_;
     std::vector<std::size_t> patch_surfaces_;
     Regions soils_;
+    std::vector<bool> soil_covers_all_;
 };
 
 } // namespace driveloop

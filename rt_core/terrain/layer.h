@@ -67,6 +67,7 @@ struct PlacedLayer {
     double height = 0; ///< m, added to the layer's heights
     Laying laying = Laying::replace;
     bool endless = false; ///< it goes on past its edges, as a base does
+    bool hard = false;    ///< a road or an obstacle: soil lies on it only if it is told to
     /// Index among the ground's surfaces. Without one, a layer that adds keeps the surface below, and the
     /// others have the ground's own.
     std::optional<std::size_t> surface;

@@ -37,6 +37,7 @@ public:
     [[nodiscard]] const State& state() const noexcept { return *state_; }
 
 private:
+    friend class SavedState;
     std::shared_ptr<const Model> model_;
     std::unique_ptr<State> state_;
 };

@@ -40,17 +40,23 @@ def refusal(ground, **keys):
 
 def drive(ground, *flags):
     write("go.csv", "time,driver.selector,driver.throttle\n0,1,0.25\n4,1,0.25\n")
-    outputs = ["--csv", "out.csv", "--signals", "body.x,body.y,body.z"]
+    outputs = ["--csv", "out.csv", "--signals", "body.x,body.y,body.z,body.roll,body.pitch"]
     run("run", "--ground", ground, "--inputs", "go.csv", *outputs, *flags)
     return list(zip(*(read_csv("out.csv")[f"body.{axis}"] for axis in "xyz")))
 
 
 def assert_can_be_driven_on(ground):
     assert ": ground, ok" in run("check", ground).stdout
-    path = drive(ground)
-    assert math.dist(path[0][:2], path[-1][:2]) > 3
-    below = heights(ground, [(x, y) for x, y, _ in path])
-    assert all(0.1 < z - height < 1.2 for (_, _, z), height in zip(path, below))
+    for vehicle, highest in (("car", 1.2), ("truck", 2.5), ("offroad_4x4", 1.7)):
+        path = drive(ground, "--vehicle", vehicle)
+        log = read_csv("out.csv")
+        assert max(map(abs, log["body.roll"] + log["body.pitch"])) < 0.5, (ground, vehicle)
+        assert math.dist(path[0][:2], path[-1][:2]) > (3 if vehicle == "car" else 1), (ground, vehicle)
+        below = heights(ground, [(x, y) for x, y, _ in path])
+        for point, height in zip(path[::10], below[::10]):
+            # Over a trough, it stands on the ground to either side.
+            around = max(other for place, other in zip(path, below) if math.dist(place[:2], point[:2]) < 1.5)
+            assert height + 0.1 < point[2] < around + highest, (ground, vehicle)
 
 
 def test_a_grid_is_bilinear_between_cell_centres_and_held_past_its_edge():
@@ -262,7 +268,7 @@ def test_shipped_grounds_can_be_driven_on(name):
     assert_can_be_driven_on(name)
 
 
-@pytest.mark.parametrize("folder", ["dem", "obj"])
+@pytest.mark.parametrize("folder", ["crg-bin", "crg-txt", "dem", "obj"])
 def test_public_files_can_be_driven_on(folder):
     files = sorted(reference_data(f"terrain/{folder}").iterdir())
     assert files

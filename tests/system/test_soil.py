@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 from pytest import approx
 
 from support import ROOT, read_csv, reference_data, run, run_json
@@ -87,3 +88,59 @@ def test_bench_gives_the_spread_of_the_ticks():
     flags = ["--ground", "soft_field", "--ticks", 2000, "--runs", 1, "--spread"]
     spread = run_json("bench", "--vehicle", "offroad_4x4", *flags)["spread_us"]
     assert 0 < spread["mean"] <= spread["worst"] and 0 < spread["p99.9"] <= spread["worst"]
+
+
+def drive_4x4(ground, seconds, signals, *settings, **inputs):
+    """The signals at every tick of a drive with constant inputs."""
+    names, values = ",".join(f"driver.{name}" for name in inputs), ",".join(map(str, inputs.values()))
+    Path("go.csv").write_text(f"time,{names}\n0,{values}\n{seconds},{values}\n", encoding="utf-8")
+    overrides = [word for setting in settings for word in ("--set", setting)]
+    run("run", "--vehicle", "offroad_4x4", "--ground", ground, "--inputs", "go.csv", "--csv", "out.csv",
+        "--csv-rate", 1000, "--signals", signals, *overrides)
+    return read_csv("out.csv")
+
+
+def test_a_replay_resumes_from_a_snapshot_in_the_middle():
+    record("--set", "ground.soil_tiles=256")
+    report = run_json("replay", "run.mcap", "--resume-at", "3.217 s")
+    assert report["identical"] and 3217 <= report["resumed_at_tick"] < 5000 and report["ticks"] == 6001
+    assert "Resumed from a snapshot at tick" in run("replay", "run.mcap", "--resume-at", 0).stdout
+    assert "only up to 6 s" in run("replay", "run.mcap", "--resume-at", "1 min", status=2).stderr
+
+
+def test_soil_keeps_off_a_road_unless_it_is_told_to_cover_all():
+    Path("a.toml").write_text("road.a.points = [[-50, 0, 0], [50, 0, 0]]\nsoil.a.type = 'dry_sand'\n", encoding="utf-8")
+
+    def sinkage(*settings):
+        return drive_4x4("a.toml", 0.01, "wheel.1L.sinkage", "ground.soil_tiles=256", *settings, brake=1)
+
+    assert sinkage()["wheel.1L.sinkage"][-1] == 0
+    beside = sinkage("start.y=20")["wheel.1L.sinkage"][-1]
+    assert beside > 0.02
+    assert sinkage("ground.soil.a.covers_all=true")["wheel.1L.sinkage"][-1] == approx(beside, rel=0.02)
+
+
+OBSTACLES = {
+    "wall": "step.a = {x = 3, height = 2}",
+    "bank": "ramp.a = {x = 28, length = 50, back_length = 49.8, height = 2}",
+    "rock": "mesh.a.file = 'rock.obj'",
+    "log": "half_round.a = {x = 3, height = 0.15}",
+}
+
+
+@pytest.mark.parametrize("obstacle", OBSTACLES)
+def test_an_obstacle_in_soil_is_met_much_as_on_hard_ground(obstacle):
+    Path("rock.obj").write_text(
+        "v 3 0.5 0\nv 3.7 0.5 0\nv 3.7 1.5 0\nv 3 1.5 0\nv 3.1 0.6 0.2\nv 3.6 0.6 0.2\nv 3.6 1.4 0.2\nv 3.1 1.4 0.2\n"
+        "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n", encoding="utf-8")
+    Path("a.toml").write_text(OBSTACLES[obstacle] + "\n", encoding="utf-8")
+    signals = "wheel.1L.load,wheel.1L.sinkage"
+    hard = drive_4x4("a.toml", 0.8, signals, "start.speed=3", selector=0)
+    soil = drive_4x4("a.toml", 0.8, signals, "start.speed=3", "ground.soil.a.type=sandy_loam", "ground.soil_tiles=256",
+                     selector=0)
+    rolling = soil["wheel.1L.sinkage"][100]
+    assert rolling > 0.02 and max(hard["wheel.1L.load"]) > 2 * hard["wheel.1L.load"][0]
+    # To a wheel in its rut, the obstacle is at most a quarter higher.
+    assert max(soil["wheel.1L.load"]) < 1.25 * max(hard["wheel.1L.load"])
+    # By Bekker, sinkage goes with the load to the power 2 / (2n + 1), which is under 1 here.
+    assert max(soil["wheel.1L.sinkage"]) < rolling * max(soil["wheel.1L.load"]) / soil["wheel.1L.load"][100]

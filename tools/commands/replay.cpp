@@ -3,6 +3,7 @@
 #include "config/reader/setup_reader.h"
 #include "io/text/csv_writer.h"
 #include "rt_core/world/model.h"
+#include "rt_core/world/saved_state.h"
 #include "tools/cli/command.h"
 #include "tools/cli/commands.h"
 #include "tools/dashboard/dashboard.h"
@@ -10,7 +11,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 
 namespace driveloop {
 namespace {
@@ -18,12 +21,14 @@ namespace {
 struct ReplayOptions {
     std::string recording;
     std::vector<std::string> overrides;
+    std::string resume_at;
     bool json = false;
 };
 
 struct Verdict {
     ReplayResult result;
-    RecordingExtent extent; ///< whole only if nothing differed
+    RecordingExtent extent;                  ///< whole only if nothing differed
+    std::optional<std::uint64_t> resumed_at; ///< the tick of the snapshot, if the replay got that far
 
     [[nodiscard]] bool reached_gap() const { return !result.difference && extent.lost_ticks > 0; }
 };
@@ -39,6 +44,22 @@ double time_of(std::uint64_t tick, const RecordedRun& run) {
     return tidy_time(static_cast<double>(tick) * run.step);
 }
 
+std::optional<std::uint64_t> tick_to_resume_at(const ReplayOptions& options, const RecordedRun& run) {
+    if (options.resume_at.empty()) {
+        return std::nullopt;
+    }
+    return std::llround(parse_quantity(options.resume_at, Quantity::time, {0, 1e9}, {"--resume-at"}) /
+                        run.step);
+}
+
+/// Starting afresh in between wipes whatever the snapshot fails to bring back.
+void resume_from_snapshot(Simulation& simulation) {
+    const SavedState snapshot(simulation);
+    std::ranges::fill(simulation.inputs(), 0);
+    simulation.start();
+    snapshot.restore(simulation);
+}
+
 Verdict judge(RecordingReader& recording, const ReplayOptions& options) {
     using namespace std::chrono_literals;
     const RecordedRun& run = recording.run();
@@ -50,7 +71,13 @@ Verdict judge(RecordingReader& recording, const ReplayOptions& options) {
 
     const bool draws = can_draw();
     auto next_show = std::chrono::steady_clock::now() + 500ms;
+    const auto resume_at = tick_to_resume_at(options, run);
+    std::optional<std::uint64_t> resumed_at;
     const auto progress = [&](std::uint64_t ticks) {
+        if (resume_at && !resumed_at && ticks > *resume_at) {
+            resume_from_snapshot(simulation);
+            resumed_at = ticks - 1;
+        }
         if (const auto now = std::chrono::steady_clock::now(); draws && now >= next_show) {
             next_show = now + 200ms;
             fmt::print(stderr, "{:.0f} s replayed\r", time_of(ticks, run));
@@ -66,8 +93,14 @@ Verdict judge(RecordingReader& recording, const ReplayOptions& options) {
             throw BadInput({options.recording}, "the recording was cut short before its first tick",
                            "Record the run again.");
         }
+        if (resume_at && resumed_at.value_or(result.ticks) + 1 >= result.ticks) {
+            throw BadInput(
+                {"--resume-at"},
+                fmt::format("the recording can be replayed only up to {} s", time_of(result.ticks - 1, run)),
+                "Give an earlier time.");
+        }
     }
-    return {result, recording.extent()};
+    return {result, recording.extent(), resumed_at};
 }
 
 void print_difference(const Difference& difference, const RecordedRun& run) {
@@ -91,6 +124,10 @@ void print_difference(const Difference& difference, const RecordedRun& run) {
 }
 
 void print_text(const Verdict& verdict, const RecordedRun& run) {
+    if (verdict.resumed_at) {
+        fmt::print("Resumed from a snapshot at tick {} ({} s)\n", *verdict.resumed_at,
+                   time_of(*verdict.resumed_at, run));
+    }
     if (const auto& difference = verdict.result.difference) {
         print_difference(*difference, run);
         if (run.program_version != DRIVELOOP_VERSION) {
@@ -117,6 +154,7 @@ void print_json(const Verdict& verdict, const RecordedRun& run) {
               {"ticks", verdict.result.ticks},
               {"signals", run.table.size()},
               {"recorded_by", run.program_version},
+              {"resumed_at_tick", verdict.resumed_at ? Json(*verdict.resumed_at) : Json()},
               {"difference", nullptr}};
     if (difference) {
         json["difference"] = {{"tick", difference->tick},
@@ -151,6 +189,8 @@ void declare_replay(const Command& program) {
     command.option("FILE", options->recording, "A recording");
     command.require("FILE");
     command.option("--set", options->overrides, "Change a recorded setting, as KEY=VALUE");
+    command.option("--resume-at", options->resume_at,
+                   "Take a snapshot at this time, start afresh, restore it and go on");
     command.flag("--json", options->json, "Report as JSON");
     command.footer("Example: driveloop replay drive.mcap --set ground.friction=0.5");
     command.action([options] { return replay_file(*options); });

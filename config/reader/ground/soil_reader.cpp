@@ -121,6 +121,7 @@ SoilSettings read_region(const Section& section, const std::vector<SoilSettings>
     soil.depth = section.value_or("depth", soil.depth, Quantity::length, {0.001, 10});
     soil.unloading_ratio =
         section.value_or("unloading_ratio", soil.unloading_ratio, Quantity::number, {4, 1000});
+    soil.covers_all = section.flag_or("covers_all", soil.covers_all);
     soil.rebound = section.flag_or("rebound", soil.rebound);
     soil.bulldozing = section.flag_or("bulldozing", soil.bulldozing);
     soil.dig_depth = section.value_or("dig_depth", soil.dig_depth, Quantity::length, {0, 0.05});
@@ -214,9 +215,9 @@ void check_wheels_on_soil(const Section& ground, const SoilPool& soil,
 std::string summarise(const SoilSettings& soil) {
     return fmt::format(
         "soil {}: n {:g}, kc {:g} kN/m^(n+1), kphi {:g} kN/m^(n+2), cohesion {:g} kPa, friction "
-        "angle {:g} deg, {:g} m deep, cells of {:g} m",
+        "angle {:g} deg, {:g} m deep, cells of {:g} m, {} roads and obstacles",
         soil.name, soil.exponent, soil.kc / 1e3, soil.kphi / 1e3, soil.cohesion / 1e3,
-        soil.friction_angle / degree, soil.depth, soil.cell);
+        soil.friction_angle / degree, soil.depth, soil.cell, soil.covers_all ? "also on" : "not on");
 }
 
 } // namespace driveloop

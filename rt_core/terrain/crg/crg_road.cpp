@@ -199,18 +199,25 @@ std::optional<LayerPoint> CrgRoad::beyond(double x, double y) const noexcept {
 }
 
 double CrgRoad::standing_place(double station) const {
-    constexpr double half_track = 1; // m
+    constexpr double half_width = 1.5; // m: the widest road vehicle's, and room for its tyres to envelop
     constexpr int trials = 50;
-    const auto height = [&](double v) { return relief(station, v).height; };
+    // The mean of the slopes across, whichever way they lean.
     const auto is_too_steep = [&](double v, double most) {
-        return std::abs(height(v + half_track) - height(v)) + std::abs(height(v) - height(v - half_track)) >
-               2 * half_track * most;
+        constexpr int strips = 6;
+        const auto height = [&](int strip) {
+            return relief(station, v + half_width * (2.0 * strip / strips - 1)).height;
+        };
+        double rise = 0;
+        for (int strip = 0; strip < strips; ++strip) {
+            rise += std::abs(height(strip + 1) - height(strip));
+        }
+        return rise > 2 * half_width * most;
     };
     const double middle = (grid_.v.front() + grid_.v.back()) / 2;
-    const double stride = (grid_.v.back() + half_track - middle) / trials;
-    for (int i = 1; i <= trials && is_too_steep(middle, 1); ++i) {
+    const double stride = (grid_.v.back() + half_width - middle) / trials;
+    for (int i = 1; i <= trials && is_too_steep(middle, 0.6); ++i) {
         for (const double v : {middle - i * stride, middle + i * stride}) {
-            if (!is_too_steep(v, 0.05)) {
+            if (!is_too_steep(v, 0.02)) {
                 return v;
             }
         }

@@ -28,8 +28,9 @@ struct CompactionSettings {
 /// The soil of one region of a ground.
 struct SoilSettings {
     std::string name;
-    double cell = 0.05; ///< m
-    double depth = 0.5; ///< m down to firm ground
+    double cell = 0.05;      ///< m
+    double depth = 0.5;      ///< m down to firm ground
+    bool covers_all = false; ///< it lies on roads and obstacles too
 
     double exponent = 1;       ///< Bekker's n
     double kc = 0;             ///< N/m^(n+1)

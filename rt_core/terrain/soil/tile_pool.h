@@ -82,6 +82,8 @@ public:
     [[nodiscard]] std::size_t capacity() const noexcept { return groups_.size() * group_size; }
 
 private:
+    friend class SavedTiles;
+
     static constexpr TileSlot group_size = 64;
 
     struct Group {

@@ -209,16 +209,21 @@ TEST(Soil, ATowedRigidWheelMeetsBekkersClosedForms) {
     }
 }
 
-TEST(Soil, BulldozingAddsRankinesPassiveForce) {
-    const auto tow = [](const char* keys) {
-        return SoilBin(soil_of("dry_sand", keys), 0.005).run(rigid_wheel(0.5, 0.25), {.load = 5000});
-    };
-    const BinResult with = tow("");
-    const double passive = square(std::tan((45 + 14) * degree));
-    const double z = with.sinkage;
-    const double rankine =
-        0.25 * (1600 * standard_gravity * z * z * passive / 2 + 2 * 1040 * z * std::sqrt(passive));
-    EXPECT_NEAR(tow("bulldozing = false").pull - with.pull, rankine, 0.05 * rankine);
+// The tread at the middle of the face advances at v − (1 − z / 2R) × the rim's speed.
+TEST(Soil, BulldozingAddsRankinesPassiveForceAsFarAsTheTreadAdvances) {
+    for (const double slip : {-1.0, -0.5, 0.3}) {
+        const auto pass = [&](const std::string& keys) {
+            return SoilBin(soil_of("dry_sand", "dig_depth = 0\n" + keys), 0.005)
+                .run(rigid_wheel(0.5, 0.25), {.load = 5000, .slip = slip});
+        };
+        const BinResult with = pass("");
+        const double passive = square(std::tan((45 + 14) * degree));
+        const double z = with.sinkage;
+        const double rankine =
+            0.25 * (1600 * standard_gravity * z * z * passive / 2 + 2 * 1040 * z * std::sqrt(passive));
+        const double advancing = slip > 0 ? 0 : 1 - (1 - z) * (1 + slip);
+        EXPECT_NEAR(pass("bulldozing = false").pull - with.pull, advancing * rankine, 0.05 * rankine) << slip;
+    }
 }
 
 TEST(Soil, ShearIsTheMeanOfJanosiAndHanamotosOverTheContact) {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "rt_core/world/simulation.h"
+
+#include <cstddef>
+#include <memory>
+
+namespace driveloop {
+
+/// A simulation's state, kept so as to go back to it. Unlike a copy of the simulation it cannot be run on,
+/// and so needs no pool of soil: it holds only the tiles that have changed since an earlier snapshot.
+class SavedState {
+public:
+    /// It allocates, so it is not for the tick. It leaves the simulation as it was, and stays whole when
+    /// `earlier` is gone.
+    explicit SavedState(Simulation& simulation, const SavedState* earlier = nullptr);
+
+    /// Puts back a simulation of the same model that has been started. It allocates nothing.
+    void restore(Simulation& simulation) const;
+
+    /// The memory that its soil took, beyond what it shares with the earlier one.
+    [[nodiscard]] std::size_t soil_bytes() const noexcept;
+
+private:
+    struct Kept;
+    std::shared_ptr<const Kept> kept_;
+};
+
+} // namespace driveloop
