@@ -32,7 +32,9 @@ Controllers::Controllers(const ControllerSettings& settings, const DrivelineSett
 ControlState Controllers::initial_state(const DriverInputs& driver, const Sensors& sensors, double slope,
                                         std::span<const double> signals) const {
     ControlState state{.brakes = BrakeController::initial_state(calibration_, sensors, slope)};
-    choose_gear(state, driver, requests_.read(signals).gearbox, sensors);
+    const OutsideRequests requests = requests_.read(signals);
+    state.retarder_fill = requests.retarder_fill;
+    choose_gear(state, driver, requests.gearbox, sensors);
     state.clutch.gear = state.shifting.gear;
     state.clutch.engagement =
         driving_engagement(calibration_, 0, gear_ratio(gearbox_, state.clutch.gear) * sensors.output_speed);

@@ -1,7 +1,7 @@
 #include "rt_core/control/engine_governor.h"
 
-// The throttle's torque comes after the engine's lag, but a limit acts at once. So a speed is held by the
-// limit, with the throttle a little above it.
+// The throttle's torque comes after the engine's lag, but a limit acts at once. So a speed or a torque is
+// held by the limit, with the throttle a little above it.
 namespace driveloop {
 namespace {
 
@@ -47,14 +47,18 @@ void update_governor(GovernorState& state, const TorqueRequest& request, const M
                      const EcuCalibration& calibration, const Sensors& sensors) noexcept {
     using enum TorqueRequest::Mode;
     const double now = sensors.engine_speed;
+    const auto throttle_above = [&](double wanted) {
+        return wanted > table(now, 0) ? throttle_for(wanted + reserve * calibration.engine_torque, now, table)
+                                      : 0;
+    };
     if (request.mode == none) {
         state = {};
     } else if (request.mode == torque) {
-        state = {.throttle = throttle_for(request.torque, now, table), .torque_limit = request.torque};
+        state = {.throttle = throttle_above(request.torque), .torque_limit = request.torque};
     } else if (request.mode == speed) {
         state.torque_limit =
             govern(state.load, request.speed, table(now, 0), table(now, 1), calibration, sensors);
-        state.throttle = throttle_for(state.torque_limit + reserve * calibration.engine_torque, now, table);
+        state.throttle = throttle_above(state.torque_limit);
     } else if (request.speed == 0) {
         state = {.torque_limit = request.torque};
     } else {

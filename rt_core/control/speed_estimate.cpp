@@ -11,6 +11,7 @@ constexpr double slip_per_acceleration = 0.012; // per m/s²
 constexpr double settled_within = 0.8;          // m/s² of lateral acceleration, as a yaw-rate error
 constexpr double slope_time = 1;                // s
 constexpr double lightly = 0.02;                // of a wheel's load: a brake force that makes next to no slip
+constexpr double jitter = 6; // m/s² in the acceleration of a wheel whose sensor needs smoothing
 
 /// What the wheels say of the speed, in m/s.
 struct Evidence {
@@ -70,7 +71,8 @@ Evidence weigh_wheels(const SpeedEstimate& estimate, double foreseen, const EcuC
         const double drive = estimate.direction * sensors.drive_torque * wheel.drive_weight;
         const bool driven = std::abs(drive) > lightly * wheel.load * wheel.radius;
         const bool rolling =
-            !braked && !sensors.parking_brake && std::abs(acceleration - estimate.acceleration) < 1.5;
+            !braked && !sensors.parking_brake &&
+            std::abs(acceleration - estimate.acceleration) < 1.5 + jitter * estimate.smoothing;
         // A wheel that has been spinning may still be fast, though its torque is gone.
         if (wheel.drive_weight == 0 || (drive <= 0 && (braked || rolling))) {
             evidence.least = std::max(evidence.least, speed);
@@ -141,7 +143,10 @@ void update_estimate(SpeedEstimate& estimate, const EcuCalibration& calibration,
     if (wheels.free_count > 0) {
         estimate.speed =
             move_towards(foreseen, wheels.free_sum.speed / wheels.free_count, period * trusted_rate);
-        const double misread = estimate.acceleration - wheels.free_sum.acceleration / wheels.free_count;
+        // Of jittering accelerations, those that pass for rolling lean towards the estimate. Speeds do not.
+        const double misread = estimate.smoothing > 0
+                                   ? (foreseen - estimate.speed) / period
+                                   : estimate.acceleration - wheels.free_sum.acceleration / wheels.free_count;
         estimate.slope += estimate.direction * misread * period / slope_time;
         return;
     }

@@ -7,6 +7,7 @@ constexpr double crawl = 5;             // m/s
 constexpr double regaining_time = 0.25; // s
 constexpr double catching_time = 0.25;  // s in which the engine is to take the spin away
 constexpr double learning_time = 0.6;   // s
+constexpr double waking_speed = 1.5;    // m/s by which a toothed ring's pick-up has given its first pulses
 
 /// m/s by which the driven wheels outrun the vehicle beyond `allowed`. While the brakes even out each axle's
 /// two wheels, only the slower one counts.
@@ -82,7 +83,10 @@ void update_traction(TractionState& state, const TractionSettings& settings,
     const bool braking = driving && estimate.speed < settings.brake_below;
     // A tyre peaks at less slip on a slippery road. At a crawl, slip is measured against a few m/s instead.
     const double pull = estimate.acceleration + estimate.direction * estimate.slope;
-    const double allowed = settings.slip * (estimate.speed + crawl) * std::clamp(0.2 + pull / 4, 0.3, 1.3);
+    // From rest, one wheel's sensor may wake before another's.
+    const double unseen = estimate.smoothing > 0 ? std::max(waking_speed - estimate.speed / 2, 0.0) : 0;
+    const double allowed =
+        settings.slip * (estimate.speed + crawl) * std::clamp(0.2 + pull / 4, 0.3, 1.3) + unseen;
     if (driving) {
         limit_engine(state, excess_spin(calibration, estimate, allowed, braking), allowed, calibration,
                      sensors, estimate);

@@ -170,3 +170,19 @@ def test_noisy_sensors_and_faults_of_every_sort_replay_bit_for_bit():
 def test_a_bad_fault_is_refused_with_one_problem(keys, said):
     message = refusal("[fault.f]\n" + keys)
     assert said in message and message.count("bad.toml:") == 1
+
+
+def test_faults_and_an_outside_controller_reach_a_trailer():
+    names = [signal["name"] for signal in run_json("signals", "--vehicle", "semi")["signals"]]
+    trailer = next(name for name in names if name.endswith(".abs.outside")).removesuffix("abs.outside")
+    faults = """
+        fault.shut = { kind = "stuck_valve", wheel = "4R", valve = "inlet", position = "closed", at = 0 }
+        fault.dead = { kind = "force", signal = "sensor.wheel.4L.speed", value = 0, at = "1 s" }
+    """
+    signals = f"wheel.*.brake_pressure,{trailer}abs.active"
+    log = drive(faults + ROLLING, signals, 1.5, "--vehicle", "semi", inputs=from_time(0.2, {}, {"driver.brake": 0.3}))
+    assert log["wheel.4R.brake_pressure"][999] < 1 and log["wheel.4L.brake_pressure"][999] > 0.5e5
+    assert (log[f"{trailer}abs.active"][999], log[f"{trailer}abs.active"][-1]) == (0, 1)
+    release = {f"{trailer}abs.outside": 1, "outside.wheel.4L.inlet_valve": 1, "outside.wheel.4L.outlet_valve": 1}
+    log = drive(ROLLING, signals, 1, "--vehicle", "semi", inputs=held(release | {"driver.brake": 0.3}))
+    assert log["wheel.4L.brake_pressure"][-1] == 0 < log["wheel.4R.brake_pressure"][-1]
