@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <chrono>
+#include <ranges>
 
 namespace driveloop {
 namespace {
@@ -77,11 +78,11 @@ void MdfWriter::add_record(std::string_view record) {
 // A block links to the next, so each list is written from its end.
 MdfWriter::Link MdfWriter::add_channels(const std::vector<MdfChannel>& channels, bool of_bus, Link source) {
     Link next = 0;
-    for (auto channel = channels.rbegin(); channel != channels.rend(); ++channel) {
+    for (const MdfChannel& channel : std::views::reverse(channels)) {
         next = add_block("CN",
-                         {next, add_channels(channel->members, of_bus, source), add_text(channel->name),
-                          source, 0, 0, add_text(channel->unit), add_text(channel->comment)},
-                         channel_fields(*channel, false, of_bus));
+                         {next, add_channels(channel.members, of_bus, source), add_text(channel.name), source,
+                          0, 0, add_text(channel.unit), add_text(channel.comment)},
+                         channel_fields(channel, false, of_bus));
     }
     return next;
 }
@@ -107,8 +108,8 @@ MdfWriter::Link MdfWriter::add_group(const StoredGroup& stored, Link next) {
 
 void MdfWriter::finish(const std::string& comment) {
     Link first_group = 0;
-    for (auto stored = groups_.rbegin(); stored != groups_.rend(); ++stored) {
-        first_group = add_group(*stored, first_group);
+    for (const StoredGroup& stored : std::views::reverse(groups_)) {
+        first_group = add_group(stored, first_group);
     }
     const Link writer =
         add_text("<FHcomment xmlns=\"http://www.asam.net/mdf/v4\"><TX>Exported from a recording</TX>"

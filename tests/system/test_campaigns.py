@@ -47,6 +47,32 @@ def recordings(folder):
     return sorted(str(path.relative_to(folder)) for path in Path(folder).glob("recordings/*"))
 
 
+def in_shards(count, *arguments):
+    if not shutil.which("parallel"):
+        pytest.skip("needs GNU parallel")
+    command = ["parallel", "--quote", PROGRAM, "test", *arguments, "--jobs", "1", "--shard", f"{{}}/{count}", ":::"]
+    subprocess.run([*command, *map(str, range(1, count + 1))], capture_output=True, timeout=5 * PATIENCE_S, check=False)
+
+
+def test_the_shipped_brake_campaign_passes_and_its_shards_give_the_same_verdicts():
+    whole = json.loads(run("test", "brakes", "--json", timeout=5 * PATIENCE_S).stdout)
+    assert whole["counts"] == {"passed": len(whole["runs"]), "failed": 0, "invalid": 0, "not_run": 0}
+    assert len(whole["runs"]) >= 200 and list(whole["runs"][0]["cases"]) == ["load", "surface", "speed", "fault"]
+    # Every case changes its run: no two stops are of the same length.
+    stops = [each["measures"]["stopping_distance"]["value"] for each in whole["runs"] if each["suite"] == "straight"]
+    assert len(set(stops)) == len(stops)
+
+    in_shards(3, "brakes", "--out", "spread")
+    assert verdicts(run_json("test", "--merge", "spread")) == verdicts(whole)
+
+
+def test_the_shipped_brake_campaign_catches_a_broken_controller():
+    report = run_json("test", "brakes", "--set", "vehicle.abs.extra_slip=0.9", "--keep", "none",
+                      "--only", "surface=snow, speed=55 km/h, fault=none", status=1)
+    assert [each["checks"]["no_locking"]["passed"] for each in report["runs"]] == [False] * 3
+    assert "adhesion_used is " in report["runs"][0]["reasons"][0]
+
+
 def test_each_run_is_judged_and_the_three_reports_agree():
     report = run_json("test", write(COASTING), status=1)
     assert report == stored("night_results")
@@ -98,10 +124,10 @@ def test_suites_add_to_what_is_shared_and_paths_are_relative_to_the_campaign():
         [suite.heavier]
         exclude = "mass=1100 kg"
         sweep.mass = { key = "vehicle.body.mass", from = "1000 kg", to = "1200 kg", count = 3 }
-        sweep.model.electric = { vehicle = { extends = "car", body.mass = "1 kg" } }
+        sweep.model.own = { vehicle = { extends = "car", body.mass = "1 kg" } }
         """, "lab/night.toml")
     runs = run_json("test", "lab/night.toml")["runs"]
-    assert [each["name"] for each in runs] == ["plain", *(f"heavier: mass={m} kg, model=electric" for m in (1000, 1200))]
+    assert [each["name"] for each in runs] == ["plain", *(f"heavier: mass={m} kg, model=own" for m in (1000, 1200))]
     usual = run_json("run", "lab/stand.toml")["scenario"]["measures"]["load"]["value"]
     added = [(each["measures"]["load"]["value"] - usual) / 9.80665 for each in runs]
     assert added[0] == pytest.approx(100, abs=0.5) and added[2] - added[1] == pytest.approx(200, abs=0.5)
@@ -120,7 +146,7 @@ def test_an_interrupted_campaign_goes_on_where_it_was(start, ending):
     child.send(ending)
     child.wait(3 if ending == signal.SIGINT else -signal.SIGKILL)
     journal = Path("night_results/journal.jsonl")
-    before = sorted((json.loads(line) for line in journal.read_text().splitlines()[1:]), key=lambda each: each["number"])
+    before = sorted(map(json.loads, journal.read_text().splitlines()[1:]), key=lambda each: each["number"])
     if ending == signal.SIGINT:
         assert stored("night_results")["counts"] == {"passed": 2, "failed": 0, "invalid": 0, "not_run": 1}
         assert len(ElementTree.parse("night_results/junit.xml").findall(".//skipped")) == 1

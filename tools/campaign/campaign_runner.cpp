@@ -32,6 +32,7 @@ public:
         : request_(&request), campaign_(read_campaign(request.campaign)) {
         refuse_swept_flags(campaign_, request.flags.setup);
         std::vector<RunSelector> selectors;
+        selectors.reserve(request.only.size());
         for (const std::string& text : request.only) {
             selectors.push_back({text, {"--only"}});
         }
@@ -178,6 +179,7 @@ std::string summarise_campaign(const std::string& name, const SetupRequest& flag
         const auto end = std::find_if(first, plan.runs.end(),
                                       [&](const RunOutcome& run) { return run.label.suite != label.suite; });
         std::vector<std::string> sweeps;
+        sweeps.reserve(label.cases.size());
         for (const auto& each : label.cases) {
             sweeps.push_back(each.first);
         }

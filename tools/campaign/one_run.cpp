@@ -47,21 +47,32 @@ std::string one_line(std::string_view text) {
     return joined(split(trimmed(text), '\n'), " ");
 }
 
+/// A check at the end has no detail of its own, so it gets the measures that it speaks of.
+std::string what_was_seen(const CheckResult& check, const std::vector<RunMeasure>& measures) {
+    std::string seen = "not met";
+    for (const RunMeasure& measure : measures) {
+        if (check.criterion.find(measure.name) != std::string::npos) {
+            seen += fmt::format(", {} is {}", measure.name, to_string(measure));
+        }
+    }
+    return check.detail.empty() ? seen : check.detail;
+}
+
 void take_scenario(const ScenarioResult& scenario, RunOutcome& outcome) {
     if (!scenario.unfinished.empty()) {
         outcome.reasons.push_back("the scenario did not finish: " + scenario.unfinished);
+    }
+    for (const auto& [measure, value] : scenario.values) {
+        outcome.measures.push_back({measure.name, value, measure.unit,
+                                    value * measure.shown_scale + measure.shown_offset, measure.shown_unit});
     }
     outcome.checks = scenario.checks;
     for (CheckResult& check : outcome.checks) {
         check.criterion = one_line(check.criterion);
         if (!check.passed) {
             outcome.reasons.push_back(fmt::format("{} ({}): {}", check.name, check.criterion,
-                                                  check.detail.empty() ? "not met" : check.detail));
+                                                  what_was_seen(check, outcome.measures)));
         }
-    }
-    for (const auto& [measure, value] : scenario.values) {
-        outcome.measures.push_back({measure.name, value, measure.unit,
-                                    value * measure.shown_scale + measure.shown_offset, measure.shown_unit});
     }
 }
 

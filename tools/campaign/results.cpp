@@ -5,11 +5,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace driveloop {
 
 std::string to_string(RunVerdict verdict) {
     return replaced(run_verdict_names.at(static_cast<std::size_t>(verdict)), "_", " ");
+}
+
+std::string to_string(const RunMeasure& measure) {
+    if (std::isnan(measure.shown_value)) {
+        return "-";
+    }
+    return fmt::format("{:.4g}{}", measure.shown_value,
+                       measure.shown_unit == "1" ? "" : " " + measure.shown_unit);
 }
 
 std::size_t CampaignResults::count(RunVerdict verdict) const {

@@ -27,6 +27,9 @@ struct RunMeasure {
     std::string shown_unit;
 };
 
+/// The value for people: "69.59 %".
+std::string to_string(const RunMeasure& measure);
+
 /// What became of one run of a campaign.
 struct RunOutcome {
     RunLabel label;

@@ -39,14 +39,6 @@ std::string anchor_of(const RunOutcome& run) {
     return fmt::format("run-{}", run.label.number);
 }
 
-std::string shown(const RunMeasure& measure) {
-    if (std::isnan(measure.shown_value)) {
-        return "-";
-    }
-    return fmt::format("{:.4g}{}", measure.shown_value,
-                       measure.shown_unit == "1" ? "" : " " + measure.shown_unit);
-}
-
 /// A case whose runs all fail, beside others that pass, points to the cause.
 PageTable by_case(const std::vector<const RunOutcome*>& runs) {
     InOrder<InOrder<VerdictCounts>> sweeps;
@@ -111,8 +103,8 @@ PageTable by_measure(const std::vector<const RunOutcome*>& runs) {
     for (const auto& [name, readings] : measures.entries) {
         const auto [least, greatest] =
             std::ranges::minmax(readings, {}, [](const Reading& each) { return each.first->value; });
-        table.rows.push_back({name, shown(*least.first), std::to_string(least.second->label.number),
-                              shown(*greatest.first), std::to_string(greatest.second->label.number)});
+        table.rows.push_back({name, to_string(*least.first), std::to_string(least.second->label.number),
+                              to_string(*greatest.first), std::to_string(greatest.second->label.number)});
     }
     return table;
 }
@@ -141,7 +133,7 @@ PageTable by_run(const std::vector<const RunOutcome*>& runs) {
         row.back().link = run->reasons.empty() ? "" : anchor_of(*run);
         for (const auto& each : measures.entries) {
             const auto found = std::ranges::find(run->measures, each.first, &RunMeasure::name);
-            row.emplace_back(found == run->measures.end() ? "-" : shown(*found));
+            row.emplace_back(found == run->measures.end() ? "-" : to_string(*found));
         }
     }
     return table;
@@ -207,6 +199,7 @@ void add_notices(HtmlPage& page, const CampaignResults& results) {
         }
     }
     std::vector<std::string> items;
+    items.reserve(counts.entries.size());
     for (const auto& [notice, count] : counts.entries) {
         items.push_back(fmt::format("In {} run{}, {}.", count, count == 1 ? "" : "s", notice));
     }

@@ -65,6 +65,7 @@ void FmuInstance::set_start_time(double time) {
 void FmuInstance::settle() {
     if (state_.parameters != state_.compiled_with) {
         std::vector<std::string> overrides;
+        overrides.reserve(fmu_parameters.size());
         for (std::size_t i = 0; i < fmu_parameters.size(); ++i) {
             overrides.push_back(fmt::format("{}={:.17e} {}", fmu_parameters.at(i).key,
                                             state_.parameters.at(i), fmu_parameters.at(i).unit));
@@ -134,7 +135,8 @@ void FmuInstance::step(double from, double length) {
     if (state_.initialising) {
         throw std::runtime_error("a step can be taken only after initialisation");
     }
-    if (!(std::abs(from - state_.time) < step / 2 && length >= 0 && due < most_steps)) {
+    const bool follows_on = std::abs(from - state_.time) < step / 2 && length >= 0 && due < most_steps;
+    if (!follows_on) {
         throw std::runtime_error(fmt::format("a step of {} s from {} s cannot be taken: the unit is at {} s",
                                              length, from, state_.time));
     }

@@ -49,7 +49,7 @@ std::optional<FileKind> part_named(const std::string& key) {
 void flatten(Node node, std::vector<std::string> tables, std::vector<Override>& changes) {
     if (const auto part = tables.empty() ? part_named(node.key) : std::nullopt;
         part && node.find("extends") != nullptr) {
-        changes.push_back({{}, Loader().resolve(std::move(node), *part)});
+        changes.push_back({{}, Loader().resolve(std::move(node), part)});
     } else if (node.is_section()) {
         tables.push_back(node.key);
         for (Node& child : node.children) {

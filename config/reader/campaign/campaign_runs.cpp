@@ -91,6 +91,7 @@ std::string text_of(const std::vector<Override>& changes) {
 
 std::string RunLabel::name() const {
     std::vector<std::string> terms;
+    terms.reserve(cases.size());
     for (const auto& [sweep, chosen] : cases) {
         terms.push_back(fmt::format("{}={}", sweep, chosen));
     }

@@ -80,5 +80,4 @@ def calls():
     return found
 
 
-
 print("\n" + json.dumps({"simulate": simulate, "calls": calls}[task]()), flush=True)
