@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 namespace driveloop {
 namespace {
@@ -29,6 +30,15 @@ std::string_view unbracketed(std::string_view text) {
 bool is_numeric(std::string_view cell) {
     const auto number = split_number(cell);
     return number && (number->rest.empty() || (!number->rest.starts_with('/') && quantity_of(number->rest)));
+}
+
+/// How loggers, spreadsheets, R and NumPy write a missing value.
+bool is_gap(std::string_view cell) {
+    if (split_number(cell)) {
+        return false;
+    }
+    const std::string word = name_key(cell);
+    return word.empty() || word == "nan" || word == "na" || word == "nv" || word == "null" || word == "none";
 }
 
 std::size_t count_cells(const CsvCells& cells, std::size_t row, bool (*test)(std::string_view)) {
@@ -231,6 +241,16 @@ std::string_view CsvTable::cell(std::size_t row, const CsvColumn& column) const 
 }
 
 std::vector<double> CsvTable::values(const CsvColumn& column, Quantity quantity, Problems& problems) const {
+    return read_values(column, quantity, rows(), false, problems);
+}
+
+std::vector<double> CsvTable::values_with_gaps(const CsvColumn& column, Quantity quantity, std::size_t count,
+                                               Problems& problems) const {
+    return read_values(column, quantity, std::min(count, rows()), true, problems);
+}
+
+std::vector<double> CsvTable::read_values(const CsvColumn& column, Quantity quantity, std::size_t count,
+                                          bool gaps, Problems& problems) const {
     const std::string subject = "column " + in_quotes(column.heading);
     std::optional<Unit> unit;
     try {
@@ -242,17 +262,19 @@ std::vector<double> CsvTable::values(const CsvColumn& column, Quantity quantity,
         return {};
     }
     std::vector<double> values;
-    values.reserve(rows());
+    values.reserve(count);
     Origin where = header_origin();
-    for (std::size_t row = 0; row < rows() && row - values.size() < most_problems_per_column; ++row) {
+    for (std::size_t row = 0; row < count && row - values.size() < most_problems_per_column; ++row) {
         where.line = cells_.line(rows_[row]);
         try {
-            values.push_back(parse_quantity(cell(row, column), quantity, where, unit, mark_));
+            const std::string_view text = cell(row, column);
+            values.push_back(gaps && is_gap(text) ? std::numeric_limits<double>::quiet_NaN()
+                                                  : parse_quantity(text, quantity, where, unit, mark_));
         } catch (const BadInput& error) {
             problems.add(error, subject);
         }
     }
-    return values.size() == rows() ? values : std::vector<double>();
+    return values.size() == count ? values : std::vector<double>();
 }
 
 std::string CsvTable::headings() const {

@@ -41,6 +41,10 @@ public:
     /// few cells that cannot be read, and then gives nothing.
     [[nodiscard]] std::vector<double> values(const CsvColumn& column, Quantity quantity,
                                              Problems& problems) const;
+    /// The same for the first `count` rows of a log, with NaN for a cell that is empty or says NaN, n/a or
+    /// the like.
+    [[nodiscard]] std::vector<double> values_with_gaps(const CsvColumn& column, Quantity quantity,
+                                                       std::size_t count, Problems& problems) const;
 
     [[nodiscard]] Origin origin(std::size_t row) const { return {name_, cells_.line(rows_[row])}; }
     [[nodiscard]] Origin header_origin() const { return {name_, header_line_}; }
@@ -48,6 +52,8 @@ public:
     [[nodiscard]] std::string headings() const;
 
 private:
+    [[nodiscard]] std::vector<double> read_values(const CsvColumn& column, Quantity quantity,
+                                                  std::size_t count, bool gaps, Problems& problems) const;
     void read_columns(std::size_t header, std::optional<std::size_t> units, char separator);
     [[nodiscard]] DecimalMark find_decimal_mark(char separator) const;
 

@@ -41,7 +41,8 @@ Driveline::Driveline(const DrivelineSettings& settings, std::size_t wheels, doub
                 {"gearbox.shifting", "1", "1 until that gear is fully engaged", whole_number},
                 {"gearbox.input_speed", "rad/s", "speed of the input shaft"},
                 {"gearbox.output_speed", "rad/s", "speed of the output shaft"},
-                {"gearbox.output_torque", "N·m", "torque in the propeller shaft, before gear losses"}}) {
+                {"gearbox.output_torque", "N·m", "torque in the propeller shaft, before gear losses"}}),
+      axle_drives_(settings.axle_drives) {
     if (settings.clutch) {
         clutch_.emplace(*settings.clutch, table);
     }
@@ -127,8 +128,22 @@ void Driveline::add_forces(DrivelineState& state, const DrivelineCommands& comma
     const double output_speed = std::abs(state.speeds[output_shaft]);
     rows[park_row].friction.capacity = commands.park && output_speed < pawl_speed_ ? unlimited : 0;
     add_shafts(state, equations);
+    add_axle_drives(state, equations);
     final_drive_.update(state.final_drive, signals, gearbox().efficiency, gearbox().drag(output_speed),
                         equations, std::span(rows).subspan(final_drive_rows));
+}
+
+void Driveline::add_axle_drives(DrivelineState& state, StepEquations& equations) const noexcept {
+    state.axle_drive_energy = 0;
+    for (const AxleDrive& drive : axle_drives_) {
+        AxleEquations& axle = equations.axles[drive.axle];
+        add_scaled(axle.travel_impulse, step_ * output_torque(equations), drive.reaction);
+        for (Vec2& row : axle.spin_spin) {
+            add_scaled(row, drive.inertia / 4, {1, 1});
+        }
+        state.axle_drive_energy +=
+            drive.inertia * square(equations.spins[2 * drive.axle] + equations.spins[2 * drive.axle + 1]) / 8;
+    }
 }
 
 /// The converter near coupling and the retarder near rest are stiff, so both enter the matrix as dampers.
@@ -186,7 +201,8 @@ double Driveline::kinetic_energy(const DrivelineState& state) const noexcept {
     const auto [engine, input, output] = state.speeds;
     return (inertia_[engine_shaft] * square(engine) + inertia_[input_shaft] * square(input) +
             inertia_[output_shaft] * square(output)) /
-           2;
+               2 +
+           state.axle_drive_energy;
 }
 
 void Driveline::publish(const DrivelineState& state, const StepEquations& equations,

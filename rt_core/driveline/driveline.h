@@ -10,6 +10,13 @@
 
 namespace driveloop {
 
+/// What the drive does to one axle, besides turning its wheels.
+struct AxleDrive {
+    std::size_t axle = 0;
+    double inertia = 0; ///< kg·m² of its own shaft and gears, referred to its wheels' mean spin
+    Vec2 reaction{};    ///< on its two suspension coordinates, for each N·m at the gearbox's output
+};
+
 /// With neither a converter nor a clutch, the engine is fixed to the gearbox, as a motor is.
 struct DrivelineSettings {
     EngineSettings engine;
@@ -18,6 +25,7 @@ struct DrivelineSettings {
     GearboxSettings gearbox;
     RetarderSettings retarder;
     FinalDriveSettings final_drive;
+    std::vector<AxleDrive> axle_drives; ///< only those that do anything
 };
 
 /// What the driver and the controllers ask of the driveline.
@@ -42,6 +50,7 @@ struct DrivelineState {
     RetarderState retarder;
     double retarder_damping = 0; ///< N·m·s/rad over this step
     FinalDriveState final_drive;
+    double axle_drive_energy = 0; ///< J, kinetic
 };
 
 /// Everything from the engine to the wheels' hubs.
@@ -84,6 +93,7 @@ private:
     [[nodiscard]] double steady_engine_speed(DrivelineState& state, bool in_gear) const noexcept;
     [[nodiscard]] double coupling_capacity(DrivelineState& state,
                                            const DrivelineCommands& commands) const noexcept;
+    void add_axle_drives(DrivelineState& state, StepEquations& equations) const noexcept;
     void add_shafts(DrivelineState& state, StepEquations& equations) const noexcept;
 
     double step_;
@@ -97,6 +107,7 @@ private:
     ShaftValues inertia_;
     double pawl_speed_; ///< rad/s of the output shaft above which the park pawl ratchets
     OutputGroup<7> outputs_;
+    std::vector<AxleDrive> axle_drives_;
 };
 
 } // namespace driveloop

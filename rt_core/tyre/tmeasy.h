@@ -24,6 +24,11 @@ struct TmeasySettings {
     SlipCurve lateral;
     double trail = 0;            ///< m, pneumatic, at the nominal load and small slip
     double camber_stiffness = 0; ///< side force per unit load and rad, at the nominal load
+    /// In combined slip the force opposes the sliding, and one stiffness serves both directions.
+    bool force_along_slip = false;
+    bool parabolic_fall = false; ///< past the peak; it is steeper at first than the usual cubic
+    /// If above 0, the trail falls in a straight line to nothing at this many times the lateral peak slip.
+    double trail_end = 0;
 };
 
 /// A steady-state tyre after Rill's TMeasy: one curve over combined slip, whose shape turns with its

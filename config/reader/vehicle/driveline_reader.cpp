@@ -78,6 +78,24 @@ RetarderSettings read_retarder(const Section& retarder, const DrivelineSettings&
     return settings;
 }
 
+std::vector<AxleDrive> read_axle_drives(const Section& vehicle, std::size_t axles) {
+    std::vector<AxleDrive> drives;
+    for (std::size_t a = 0; a < axles; ++a) {
+        const Section section = vehicle.section("axle").section(std::to_string(a + 1));
+        AxleDrive drive{a, section.value_or("drive_inertia", 0, Quantity::inertia, not_negative)};
+        const double share = section.value_or("torque_reaction", 0, Quantity::number, {-2, 2});
+        if (share != 0) {
+            // A moment between the body and the axle, which presses the left wheel down.
+            const AxleSettings axle = read_axle(section);
+            drive.reaction = axle.solid ? Vec2{0, -share} : Vec2{-share / axle.track, share / axle.track};
+        }
+        if (share != 0 || drive.inertia > 0) {
+            drives.push_back(drive);
+        }
+    }
+    return drives;
+}
+
 } // namespace
 
 DrivelineSettings read_driveline(const Section& vehicle, std::size_t axles) {
@@ -94,6 +112,7 @@ DrivelineSettings read_driveline(const Section& vehicle, std::size_t axles) {
     }
     driveline.retarder = read_retarder(vehicle.section("retarder"), driveline);
     driveline.final_drive = read_final_drive(vehicle, axles);
+    driveline.axle_drives = read_axle_drives(vehicle, axles);
     return driveline;
 }
 

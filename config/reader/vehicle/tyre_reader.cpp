@@ -113,6 +113,13 @@ double read_camber_stiffness(const Section& tyre) {
     return tyre.value_or("camber_stiffness", 0, Quantity::number, {0, 5});
 }
 
+/// The keys in which versions of TMeasy differ.
+TmeasySettings read_tmeasy_form(const Section& tyre) {
+    return {.force_along_slip = tyre.choice("combined_slip", {"weighted", "along_slip"}, 0) == 1,
+            .parabolic_fall = tyre.choice("fall", {"cubic", "parabolic"}, 0) == 1,
+            .trail_end = tyre.value_or("trail_end", 0, Quantity::number, {0.2, 10})};
+}
+
 double read_test_friction(const Section& tyre) {
     return tyre.value_or("test_friction", MagicTreadSettings{}.test_friction, Quantity::number, {0.05, 3});
 }
@@ -146,10 +153,14 @@ TyreSettings read_described_tyre(const Section& tyre, TyreModel model) {
     const double load = tyre.value("nominal_load", Quantity::force, positive);
     TyreSettings settings = read_carcass(tyre, std::nullopt, load);
     const double trail = read_trail(tyre, 0.1 * settings.radius);
+    TmeasySettings tmeasy = read_tmeasy_form(tyre);
     if (model == TyreModel::tmeasy) {
-        settings.tread =
-            TmeasySettings{load, read_slip_curve(tyre.section("longitudinal")),
-                           read_slip_curve(tyre.section("lateral")), trail, read_camber_stiffness(tyre)};
+        tmeasy.nominal_load = load;
+        tmeasy.longitudinal = read_slip_curve(tyre.section("longitudinal"));
+        tmeasy.lateral = read_slip_curve(tyre.section("lateral"));
+        tmeasy.trail = trail;
+        tmeasy.camber_stiffness = read_camber_stiffness(tyre);
+        settings.tread = tmeasy;
     } else {
         settings.tread = read_linear_tread(tyre, model == TyreModel::constant, load, trail);
     }
@@ -200,6 +211,7 @@ TyreSettings read_measured_tyre(const Section& tyre) {
     settings.tread = file.tread;
     std::get<MagicTreadSettings>(settings.tread).test_friction = read_test_friction(tyre);
     read_trail(tyre, 0);
+    read_tmeasy_form(tyre);
     read_camber_stiffness(tyre);
     pass_over_curves(tyre);
     return settings;
