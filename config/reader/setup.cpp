@@ -34,13 +34,18 @@ void choose_part(DocumentContent& content, FileKind kind, const std::string& ask
 
 /// Loads each part that is still only a name.
 void load_parts(DocumentContent& content) {
-    for (const FileKind kind : scenario_parts) {
-        Node* part = content.root.find(to_string(kind));
+    const auto load = [&](Node* part, FileKind kind) {
         if (part != nullptr && !part->is(Node::Type::table)) {
             Loader loader;
             attempt(content.problems, [&] { *part = loader.load_named(*part, kind); });
             content.files.insert(content.files.end(), loader.files().begin(), loader.files().end());
         }
+    };
+    for (const FileKind kind : scenario_parts) {
+        load(content.root.find(to_string(kind)), kind);
+    }
+    for (Node* vehicle : further_vehicles(content.root)) {
+        load(vehicle, FileKind::vehicle);
     }
     content.problems.throw_if_any();
 }

@@ -1,6 +1,6 @@
 #include "config/reader/world_reader.h"
 
-#include "config/reader/bodies/shapes.h"
+#include "config/reader/bodies/scene_reader.h"
 #include "config/reader/fault/fault_reader.h"
 #include "config/reader/ground/soil_reader.h"
 #include "config/reader/run_reader.h"
@@ -12,21 +12,12 @@ namespace driveloop {
 WorldSettings read_world(const Section& root, std::vector<SignalInfo> port_signals) {
     WorldSettings world{.ground = read_ground(root.section("ground")),
                         .vehicle = read_vehicle(root.section("vehicle"))};
-    for (const Section& unit : unit_sections(root.section("vehicle"))) {
-        read_body_shapes(unit);
-    }
     check_wheels_on_soil(root.section("ground"), world.ground.soil, axle_tyres(world.vehicle));
     world.step = root.section("run").value_or("step", world.step, Quantity::time, step_range);
-    const Section start = root.section("start");
-    world.start = {.x = start.value_or("x", world.ground.start.x, Quantity::length, {-1e8, 1e8}),
-                   .y = start.value_or("y", world.ground.start.y, Quantity::length, {-1e8, 1e8}),
-                   .heading =
-                       start.value_or("heading", world.ground.start.heading, Quantity::angle, {-100, 100}),
-                   .speed = start.value_or("speed", 0, Quantity::speed, {-150, 150}),
-                   .lateral_speed = start.value_or("lateral_speed", 0, Quantity::speed, {-150, 150}),
-                   .yaw_rate = start.value_or("yaw_rate", 0, Quantity::angular_speed, {-20, 20})};
+    world.start = read_start(root.section("start"), world.ground.start);
     world.platform = read_platform(root.section("rig").section("platform"));
     world.animations = read_animations(root);
+    read_scene(root, world);
     world.port_signals = std::move(port_signals);
     read_bench(root, world);
     return world;

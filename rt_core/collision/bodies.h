@@ -177,7 +177,7 @@ struct ContactRows {
 
 struct SceneState {
     std::vector<BodyState> bodies;
-    BoundedList<std::size_t> awake;
+    BoundedList<std::size_t> awake; ///< in this step, with those that fell asleep in it
     std::vector<double> timers;
     BoundedList<NeighbourPair> pairs;
     /// Shapes of one vehicle, by their first timers, that overlap as it is built and so never touch.

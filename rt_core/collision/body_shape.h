@@ -93,6 +93,13 @@ constexpr Vec3 square_to(const Vec3& a, const Vec3& unit) noexcept {
     return a - dot(a, unit) * unit;
 }
 
+/// The axes of a body that stands square on a plane and, seen from above, points along `heading`.
+inline Mat3 standing_on(const Vec3& up, double heading) noexcept {
+    const auto [sin, cos] = math::sin_cos(heading);
+    const Vec3 forward = normalised({cos * up.z, sin * up.z, -(cos * up.x + sin * up.y)});
+    return {forward, cross(up, forward), up};
+}
+
 /// Some unit vector that is square to the one given.
 inline Vec3 any_square_to(const Vec3& unit) noexcept {
     return normalised(square_to(std::abs(unit.x) < 0.9 ? no_rotation.x : no_rotation.y, unit));

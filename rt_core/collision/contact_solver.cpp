@@ -231,10 +231,6 @@ void solve_contacts(const Scene& scene, SceneState& state) noexcept {
     for (const std::size_t index : state.touched) {
         damp(scene, state, index);
     }
-    // An animated body may run into one that sleeps on as if it were fixed.
-    state.contacts.remove_if([&](const Contact& c) {
-        return !state.bodies[c.first].touched && (c.second == the_ground || !state.bodies[c.second].touched);
-    });
     const auto for_each = [&](auto visit) {
         for (std::size_t i = 0; i < state.contacts.size(); ++i) {
             visit(ContactSides(scene, state, state.contacts[i]), state.contacts[i], state.rows[i]);

@@ -246,6 +246,7 @@ void Scene::find_contacts(SceneState& state, const Ground& ground) const noexcep
     state.contacts.clear();
     state.new_impacts.clear();
     state.time += step_;
+    state.awake.remove_if([&](std::size_t i) { return !state.bodies[i].awake; });
     for (const std::size_t i : state.awake) {
         const Body& body = bodies_[i];
         if (body.kind == BodyKind::loose) {
@@ -279,19 +280,21 @@ void Scene::solve(SceneState& state) const noexcept {
     solve_contacts(*this, state);
 }
 
-void Scene::advance(SceneState& state) const noexcept {
-    state.awake.remove_if([&](std::size_t i) {
+bool Scene::advance(SceneState& state) const noexcept {
+    double sum = 0;
+    for (const std::size_t i : state.awake) {
         if (bodies_[i].kind == BodyKind::loose) {
             move_loose(bodies_[i], state.bodies[i], step_);
+            sum += dot(state.bodies[i].speeds, state.bodies[i].speeds);
         }
-        return !state.bodies[i].awake;
-    });
+    }
     for (const std::size_t i : state.touched) {
         state.bodies[i].touched = false;
         state.bodies[i].impulse = {};
     }
     state.touched.clear();
     state.earlier.clear();
+    return std::isfinite(sum);
 }
 
 } // namespace driveloop

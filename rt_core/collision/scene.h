@@ -35,7 +35,8 @@ public:
         return state.mobilities[bodies_[to].first_mobility + from - bodies_[to].group_begin];
     }
     void solve(SceneState& state) const noexcept;
-    void advance(SceneState& state) const noexcept;
+    /// False if a body's motion is no longer finite.
+    bool advance(SceneState& state) const noexcept;
 
     [[nodiscard]] const std::vector<Body>& bodies() const noexcept { return bodies_; }
     [[nodiscard]] const ContactSettings& settings() const noexcept { return settings_; }

@@ -33,7 +33,7 @@ PathAnimation::PathAnimation(AnimationSettings settings, SignalTable& table)
                Phase{slowing.time + (top - last) / down, length, last}};
 }
 
-void PathAnimation::publish(double time, const Ground& ground, std::span<double> signals) const noexcept {
+std::pair<PathAnimation::Phase, std::size_t> PathAnimation::progress(double time) const noexcept {
     std::size_t index = phases_.size() - 1;
     while (index > 0 && time < phases_[index].time) {
         --index;
@@ -41,10 +41,25 @@ void PathAnimation::publish(double time, const Ground& ground, std::span<double>
     const Phase& phase = phases_[index];
     const double elapsed = time - phase.time;
     const double speed = phase.speed + phase.acceleration * elapsed;
-    const double distance = phase.distance + elapsed * (phase.speed + speed) / 2;
-    const auto [pose, curvature] = path_.at(distance);
+    return {{time, phase.distance + elapsed * (phase.speed + speed) / 2, speed, phase.acceleration}, index};
+}
+
+void PathAnimation::publish(double time, const Ground& ground, std::span<double> signals) const noexcept {
+    const auto [now, index] = progress(time);
+    const auto [pose, curvature] = path_.at(now.distance);
     outputs_.write(signals, pose.x, pose.y, ground.at(pose.x, pose.y).height, wrapped_angle(pose.heading),
-                   speed, phase.acceleration, curvature * square(speed), distance, index);
+                   now.speed, now.acceleration, curvature * square(now.speed), now.distance, index);
+}
+
+void PathAnimation::place(double time, const Ground& ground, BodyState& body) const noexcept {
+    const Phase now = progress(time).first;
+    const auto [pose, curvature] = path_.at(now.distance);
+    const GroundPoint below = ground.at(pose.x, pose.y);
+    body.position = {pose.x, pose.y, below.height};
+    body.rotation = standing_on(below.normal, pose.heading);
+    const Vec3& forward = body.rotation.x;
+    const double along_slope = now.speed / std::sqrt(square(forward.x) + square(forward.y));
+    body.speeds = body.next = stacked(along_slope * forward, {0, 0, curvature * now.speed});
 }
 
 } // namespace driveloop

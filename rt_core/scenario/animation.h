@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rt_core/collision/bodies.h"
 #include "rt_core/scenario/path.h"
 #include "rt_core/signals/output_group.h"
 #include "rt_core/terrain/ground.h"
@@ -15,6 +16,7 @@ struct AnimationSettings {
     double end_speed = 0;    ///< m/s, no more than `speed`; it keeps this past the path's end
     double acceleration = 0; ///< m/s²
     double deceleration = 0; ///< m/s²
+    BodySettings body{.kind = BodyKind::animated}; ///< its frame is on the path, square to the ground
 };
 
 /// A body that speeds up, runs steadily and slows along a path, whatever the forces. On a path too short to
@@ -25,6 +27,8 @@ public:
 
     /// It is a function of the time alone, and so has no state.
     void publish(double time, const Ground& ground, std::span<double> signals) const noexcept;
+    /// Puts its body where it is as a step begins.
+    void place(double time, const Ground& ground, BodyState& body) const noexcept;
 
 private:
     struct Phase {
@@ -33,6 +37,9 @@ private:
         double speed = 0;
         double acceleration = 0;
     };
+
+    /// Its distance and speed at a time, and the number of the phase that it is in.
+    [[nodiscard]] std::pair<Phase, std::size_t> progress(double time) const noexcept;
 
     GroundPath path_;
     std::array<Phase, 5> phases_; ///< waiting, accelerating, steady, slowing, past the end

@@ -50,14 +50,55 @@ bool ScenarioResult::passed() const {
 
 Scenario::Scenario(const Simulation& simulation, ScenarioSettings settings, bool outlasted)
     : model_(&simulation.model()), settings_(std::move(settings)),
-      outlasted_(outlasted || !settings_.has_end()), x_(simulation.table().id("body.x")),
-      y_(simulation.table().id("body.y")), yaw_(simulation.table().id("body.yaw")),
-      forward_speed_(simulation.table().id("body.vx")), distance_(simulation.table().id("body.distance")),
-      variables_(settings_.variables), began_(settings_.steps.size(), not_known),
-      judge_(settings_.measures, settings_.checks, model_->step), feet_(simulation), follower_(simulation) {
+      outlasted_(outlasted || !settings_.has_end()), forward_speed_(simulation.table().id("body.vx")),
+      distance_(simulation.table().id("body.distance")), variables_(settings_.variables),
+      began_(settings_.steps.size(), not_known), judge_(settings_.measures, settings_.checks, model_->step),
+      feet_(simulation), follower_(simulation) {
     if (settings_.dwell_series) {
         dwell_series_.emplace(simulation, *settings_.dwell_series);
     }
+    const SignalTable& table = simulation.table();
+    auto chassis = model_->vehicle.chain().units().begin();
+    for (SignalId x = 0; x < model_->vehicle_signals; ++x) {
+        if (!("." + table[x].name).ends_with(".body.x")) {
+            continue;
+        }
+        const std::string prefix = table[x].name.substr(0, table[x].name.size() - 1);
+        const VehicleUnit& unit = (chassis++)->unit();
+        for (std::size_t w = 0; w < unit.wheel_count(); ++w) {
+            const Vec3 hub = unit.axles()[w / 2].corner({}, w % 2, {}).hub - unit.whole().centre;
+            wheels_.push_back({x, table.id(prefix + "y"), table.id(prefix + "yaw"), hub.x, hub.y});
+        }
+    }
+    for (std::size_t i = 0; i < settings_.others.size(); ++i) {
+        if (const OtherVehicle& other = model_->others[i]; !settings_.others[i].steps.empty()) {
+            others_.emplace_back(
+                other.prefix, std::make_unique<Scenario>(Simulation(other.model), settings_.others[i], true));
+            others_.back().second->first_signal_ = other.first_signal;
+        }
+    }
+}
+
+Tick Scenario::own_part(const Tick& world) noexcept {
+    Tick own = world_ = world;
+    own.inputs = world.inputs.subspan(first_signal_);
+    own.signals = world.signals.subspan(first_signal_);
+    return own;
+}
+
+void Scenario::read(Tick& tick) noexcept {
+    for (const auto& [prefix, other] : others_) {
+        other->read(tick);
+    }
+    Tick own = own_part(tick);
+    drive(own);
+}
+
+void Scenario::write(const Tick& tick) noexcept {
+    for (const auto& [prefix, other] : others_) {
+        other->write(tick);
+    }
+    watch(own_part(tick));
 }
 
 const StepSettings* Scenario::current() const noexcept {
@@ -108,7 +149,7 @@ void Scenario::begin_pedals(const PedalAction& action, const ExpressionValues& v
 
 void Scenario::begin_step(const Tick& tick) noexcept {
     const StepSettings& step = settings_.steps[begun_];
-    const ExpressionValues values{tick.signals, variables_};
+    const ExpressionValues values = this->values();
     const DriverSignals& driver = model_->driver;
     // Before the step's own time and distance start again, so that those of the step before can be kept.
     for (const Assignment& capture : step.captures) {
@@ -118,7 +159,9 @@ void Scenario::begin_step(const Tick& tick) noexcept {
     step_began_at_ = tick.signals[distance_];
     in_series_ = step.dwell_series;
 
-    const auto sets = [&](SignalId id) { return std::ranges::count(step.sets, id, &Assignment::target) > 0; };
+    const auto sets = [&](SignalId id) {
+        return std::ranges::count(step.sets, first_signal_ + id, &Assignment::target) > 0;
+    };
     if (in_series_ || sets(driver.throttle) || sets(driver.brake)) {
         feet_.release();
     }
@@ -145,10 +188,10 @@ void Scenario::begin_step(const Tick& tick) noexcept {
     update_variables(tick);
 }
 
-void Scenario::set_inputs(const StepSettings& step, Tick& tick) const noexcept {
+void Scenario::set_inputs(const StepSettings& step) const noexcept {
     for (const Assignment& set : step.sets) {
-        if (const double value = set.value({tick.signals, variables_}); std::isfinite(value)) {
-            tick.inputs[set.target] = value;
+        if (const double value = set.value(values()); std::isfinite(value)) {
+            world_.inputs[set.target] = value;
         }
     }
 }
@@ -164,17 +207,17 @@ void Scenario::prepare_start(Tick& tick) noexcept {
             break;
         }
         if (step.pedals) {
-            begin_pedals(*step.pedals, {tick.signals, variables_});
+            begin_pedals(*step.pedals, values());
             feet_.read(tick);
         }
         if (step.dwell_series && dwell_series_) {
             dwell_series_->read(tick);
         }
-        set_inputs(step, tick);
+        set_inputs(step);
     }
 }
 
-void Scenario::read(Tick& tick) noexcept {
+void Scenario::drive(Tick& tick) noexcept {
     if (tick.index == 0) {
         prepare_start(tick);
         return;
@@ -193,24 +236,25 @@ void Scenario::read(Tick& tick) noexcept {
     // A step that gave way to the next at once still sets its inputs.
     for (; acted_ + 1 < begun_; ++acted_) {
         if (began_[acted_] == step_began_) {
-            set_inputs(settings_.steps[acted_], tick);
+            set_inputs(settings_.steps[acted_]);
         }
     }
     if (const StepSettings* step = current()) {
-        set_inputs(*step, tick);
+        set_inputs(*step);
     }
 }
 
 void Scenario::update_friction(std::span<const double> signals) noexcept {
-    const std::vector<WheelCalibration>& wheels = model_->vehicle.calibration().wheels;
-    const auto [sin, cos] = math::sin_cos(signals[yaw_]);
+    math::SinCos turn;
     double sum = 0;
-    for (std::size_t w = 0; w < wheels.size(); ++w) {
-        const double x = signals[x_] + cos * wheels[w].ahead - sin * wheels[w].left;
-        const double y = signals[y_] + sin * wheels[w].ahead + cos * wheels[w].left;
+    for (std::size_t w = 0; w < wheels_.size(); ++w) {
+        const WheelPlace& wheel = wheels_[w];
+        turn = w > 0 && wheel.yaw == wheels_[w - 1].yaw ? turn : math::sin_cos(signals[wheel.yaw]);
+        const double x = signals[wheel.x] + turn.cos * wheel.ahead - turn.sin * wheel.left;
+        const double y = signals[wheel.y] + turn.sin * wheel.ahead + turn.cos * wheel.left;
         sum += variables_[Variable::first_wheel_friction + w] = model_->ground.at(x, y).friction;
     }
-    variables_[Variable::ground_friction] = sum / static_cast<double>(wheels.size());
+    variables_[Variable::ground_friction] = sum / static_cast<double>(wheels_.size());
 }
 
 void Scenario::update_variables(const Tick& tick) noexcept {
@@ -248,7 +292,7 @@ void Scenario::lose_patience(const Tick& tick) noexcept {
     }
 }
 
-void Scenario::write(const Tick& tick) noexcept {
+void Scenario::watch(const Tick& tick) noexcept {
     if (given_up_ || (ended_ && (settings_.end.is_given() || !outlasted_))) {
         return;
     }
@@ -257,11 +301,11 @@ void Scenario::write(const Tick& tick) noexcept {
     }
     update_friction(tick.signals);
     update_variables(tick);
-    const ExpressionValues values{tick.signals, variables_};
+    const ExpressionValues values = this->values();
     while (begun_ < settings_.steps.size() && is_due(awaited(), values)) {
         begin_step(tick);
     }
-    judge_.watch(tick.time, begun_ - 1, tick.signals, variables_);
+    judge_.watch(tick.time, begun_ - 1, world_.signals, variables_);
     ended_ = ended_ || (settings_.has_end() && begun_ == settings_.steps.size() && is_due(awaited(), values));
     if (!ended_) {
         lose_patience(tick);
@@ -298,6 +342,11 @@ ScenarioResult Scenario::result() const {
     ScenarioResult result{.checks = judge_.results(), .unfinished = why_unfinished()};
     for (std::size_t i = 0; i < began_.size(); ++i) {
         result.steps.push_back({settings_.steps[i].name, began_[i]});
+    }
+    for (const auto& [prefix, other] : others_) {
+        for (const auto& [name, time] : other->result().steps) {
+            result.steps.push_back({prefix + name, time});
+        }
     }
     for (const MeasureSettings& measure : judge_.measures()) {
         result.values.push_back({measure, variables_[measure.variable]});

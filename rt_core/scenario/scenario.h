@@ -44,6 +44,18 @@ public:
 private:
     enum class Hands : std::uint8_t { off, robot, path };
 
+    /// A wheel's place from its unit's centre of gravity, and that unit's signals of pose.
+    struct WheelPlace {
+        SignalId x, y, yaw;
+        double ahead = 0; ///< m
+        double left = 0;
+    };
+
+    /// The tick as its own vehicle sees it. It also keeps the whole, for expressions and inputs.
+    Tick own_part(const Tick& world) noexcept;
+    void drive(Tick& tick) noexcept;
+    void watch(const Tick& tick) noexcept;
+    [[nodiscard]] ExpressionValues values() const noexcept { return {world_.signals, variables_}; }
     [[nodiscard]] const StepSettings* current() const noexcept;
     [[nodiscard]] const StepTrigger& awaited() const noexcept;
     [[nodiscard]] bool step_is_done() const noexcept;
@@ -52,7 +64,7 @@ private:
     void prepare_start(Tick& tick) noexcept;
     void begin_pedals(const PedalAction& action, const ExpressionValues& values) noexcept;
     void begin_step(const Tick& tick) noexcept;
-    void set_inputs(const StepSettings& step, Tick& tick) const noexcept;
+    void set_inputs(const StepSettings& step) const noexcept;
     void update_variables(const Tick& tick) noexcept;
     void update_friction(std::span<const double> signals) noexcept;
     void lose_patience(const Tick& tick) noexcept;
@@ -60,7 +72,11 @@ private:
     const Model* model_;
     ScenarioSettings settings_;
     bool outlasted_;
-    SignalId x_, y_, yaw_, forward_speed_, distance_;
+    SignalId first_signal_ = 0; ///< of its vehicle's, among the world's
+    Tick world_;
+    SignalId forward_speed_, distance_;
+    std::vector<WheelPlace> wheels_;
+    std::vector<std::pair<std::string, std::unique_ptr<Scenario>>> others_; ///< by their prefixes
     std::vector<double> variables_;
     std::vector<double> began_; ///< s, for each step
     Judge judge_;

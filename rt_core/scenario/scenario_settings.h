@@ -80,6 +80,8 @@ struct ScenarioSettings {
     std::vector<double> variables; ///< as they are at the start
     std::vector<MeasureSettings> measures;
     std::vector<CheckSettings> checks;
+    /// The steps of each of the model's other vehicles. Their expressions use the world's signals too.
+    std::vector<ScenarioSettings> others;
 
     /// Whether it has an end of its own, and does not just watch what others do.
     [[nodiscard]] bool has_end() const noexcept { return !steps.empty() || end.is_given(); }

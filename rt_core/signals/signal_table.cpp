@@ -25,6 +25,12 @@ SignalId SignalTable::add_output(SignalInfo info) {
     return add(std::move(info));
 }
 
+void SignalTable::rename(SignalId id, std::string name) {
+    ids_.erase(signals_[id].name);
+    ids_.emplace(name, id);
+    signals_[id].name = std::move(name);
+}
+
 std::optional<SignalId> SignalTable::find(std::string_view name) const {
     const auto found = ids_.find(name);
     return found == ids_.end() ? std::nullopt : std::optional(found->second);

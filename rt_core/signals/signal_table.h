@@ -33,6 +33,9 @@ public:
     SignalId add_input(SignalInfo info);
     SignalId add_output(SignalInfo info);
 
+    /// For reading expressions as another vehicle would. The name must be free.
+    void rename(SignalId id, std::string name);
+
     [[nodiscard]] std::optional<SignalId> find(std::string_view name) const;
     /// For a name that the program itself supplies; throws std::out_of_range if there is no such signal.
     [[nodiscard]] SignalId id(std::string_view name) const;

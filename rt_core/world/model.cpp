@@ -1,61 +1,50 @@
 #include "rt_core/world/model.h"
 
 #include "rt_core/math/float_mode.h"
-#include "rt_core/terrain/soil/berms.h"
 
 namespace driveloop {
 namespace {
 
-bool is_frozen(const State& state) noexcept {
-    return state.safety.fault == Fault::non_finite_state;
+OtherVehicle add_other(const OtherVehicleSettings& settings, const WorldSettings& world, SignalTable& table) {
+    WorldSettings own{
+        .step = world.step, .ground = world.ground, .vehicle = settings.vehicle, .start = settings.start};
+    own.ground.soil = {}; // it drives on the world's
+    OtherVehicle other{"other." + settings.name + ".", std::make_shared<const Model>(own), table.size()};
+    for (SignalId id = 0; id < other.model->vehicle_signals; ++id) {
+        SignalInfo signal = other.model->table[id];
+        signal.name.insert(0, other.prefix);
+        signal.input ? table.add_input(signal) : table.add_output(signal);
+    }
+    return other;
 }
 
-/// A drive cycle's hills are felt as on a dynamometer: the road stays as it is, and gravity leans back.
-Environment surroundings(const Model& model, const State& state, const SoilField& soil,
-                         const Vec3& forward) noexcept {
-    Environment environment{
-        model.ground, model.air_density, {0, 0, -standard_gravity}, model.soil.empty() ? nullptr : &soil};
-    if (const double grade = state.signals[model.road_grade]; grade != 0) {
-        environment.gravity = -standard_gravity * normalised({grade * forward.x, grade * forward.y, 1});
+void add_units(const Vehicle& vehicle, std::vector<BodySettings> units, std::vector<BodySettings>& bodies) {
+    units.resize(vehicle.unit_count());
+    for (std::size_t u = 0; u < units.size(); ++u) {
+        units[u].move_frame_to(vehicle.chain().units()[u].unit().origin());
+        bodies.push_back(std::move(units[u]));
     }
-    return environment;
 }
 
-/// A frozen vehicle gives no more cues, and what was last given fades out.
-void give_cues(const Model& model, State& state) noexcept {
-    const BodyMotion still{.specific_force = {0, 0, standard_gravity}};
-    const BodyMotion& motion = is_frozen(state) ? still : state.vehicle.chassis().motion;
-    model.platform.update(state.platform, motion.specific_force, motion.angular_velocity,
-                          SafetyLatch::engagement(state.safety));
-    if (!is_frozen(state)) {
-        state.safety.road_torque = model.vehicle.chassis().rim_torque(state.vehicle.chassis());
+void build_scene(const WorldSettings& settings, Model& model) {
+    std::vector<BodySettings> bodies;
+    std::vector<std::size_t> chains{model.vehicle.unit_count()};
+    std::vector<std::string> prefixes{""};
+    add_units(model.vehicle, settings.bodies, bodies);
+    for (const OtherVehicleSettings& each : settings.others) {
+        OtherVehicle& other = model.others.emplace_back(add_other(each, settings, model.table));
+        other.first_body = bodies.size();
+        add_units(other.model->vehicle, each.bodies, bodies);
+        chains.push_back(other.model->vehicle.unit_count());
+        prefixes.push_back(other.prefix);
     }
-    model.safety.pass_rim_torque(state.safety);
-}
-
-/// A frozen vehicle's signals keep their last finite values.
-void publish(const Model& model, State& state) noexcept {
-    model.faults.restore_outputs(state.faults, state.signals);
-    if (!is_frozen(state)) {
-        model.vehicle.publish(state.vehicle, state.signals);
+    model.first_animated_body = bodies.size();
+    for (const AnimationSettings& animation : settings.animations) {
+        bodies.push_back(animation.body);
     }
-    for (const PathAnimation& animation : model.animations) {
-        animation.publish(static_cast<double>(state.steps) * model.step, model.ground, state.signals);
-    }
-    if (!model.soil.empty()) {
-        model.soil_outputs.write(state.signals, state.soil.tiles.in_use(), state.soil.tiles.reused(),
-                                 state.soil.capped);
-    }
-    model.platform.publish(state.platform, state.signals);
-    model.safety.publish(state.safety, Platform::at_neutral(state.platform), state.signals);
-    model.faults.strike_outputs(state.faults, state.signals);
-}
-
-/// Faults come before the safety latch, so that none can override it.
-void apply_inputs(const Model& model, State& state, std::uint64_t tick) noexcept {
-    const std::span<const double> inputs =
-        model.faults.begin_tick(state.faults, tick, state.inputs, state.signals);
-    model.safety.apply_inputs(state.safety, model.table, inputs, state.signals, tick == 0);
+    bodies.insert(bodies.end(), settings.objects.begin(), settings.objects.end());
+    model.scene = Scene(std::move(bodies), chains, settings.contact, settings.step);
+    model.scene_signals = SceneSignals(model.scene, prefixes, model.table);
 }
 
 } // namespace
@@ -67,7 +56,8 @@ Model::Model(const WorldSettings& settings)
                                   "a further rise per metre along the heading, made by tilting gravity",
                                   false, -1, 1})),
       safety(driver, step, table), faults(settings.faults, step, table),
-      vehicle(settings.vehicle, step, table), platform(settings.platform, step, table),
+      vehicle(settings.vehicle, step, table), vehicle_signals(table.size()),
+      platform(settings.platform, step, table),
       soil_outputs(
           table, "soil.",
           {{"tiles", "1", "tiles of the soil's pool that are in use", whole_number},
@@ -79,61 +69,13 @@ Model::Model(const WorldSettings& settings)
     for (const AnimationSettings& animation : settings.animations) {
         animations.emplace_back(animation, table);
     }
+    own_table = table;
+    build_scene(settings, *this);
 }
 
 std::shared_ptr<const Model> compile(const WorldSettings& settings) {
     const FloatMode mode;
     return std::make_shared<const Model>(settings);
-}
-
-void start(const Model& model, State& state) {
-    const FloatMode mode;
-    state.safety = {};
-    state.steps = 0;
-    std::ranges::fill(state.signals, 0);
-    state.faults = model.faults.initial_state(model.table.size());
-    apply_inputs(model, state, 0);
-    state.soil = model.soil.initial_state();
-    const SoilField soil{model.ground, model.soil, state.soil};
-    const auto [sin, cos] = math::sin_cos(model.start.heading);
-    state.vehicle = model.vehicle.start(model.start, model.driver.read(state.signals),
-                                        surroundings(model, state, soil, {cos, sin, 0}), state.signals);
-    if (Vehicle::is_finite(state.vehicle)) {
-        state.platform = model.platform.initial_state(state.vehicle.chassis().motion.specific_force);
-    } else {
-        SafetyLatch::trip(state.safety, Fault::non_finite_state);
-    }
-    publish(model, state);
-}
-
-void step(const Model& model, State& state) noexcept {
-    const FloatMode mode;
-    const Vehicle& vehicle = model.vehicle;
-
-    apply_inputs(model, state, state.steps + 1);
-    if (!is_frozen(state)) {
-        const SoilField soil{model.ground, model.soil, state.soil};
-        const Environment environment =
-            surroundings(model, state, soil, state.vehicle.chassis().unit.rotation.x);
-        vehicle.take_inputs(state.vehicle, model.driver.read(state.signals));
-        if (vehicle.control_is_due(state.vehicle)) {
-            vehicle.read_sensors(state.vehicle);
-            vehicle.run_controllers(state.vehicle, state.signals);
-        }
-        vehicle.move_actuators(state.vehicle, state.signals);
-        vehicle.add_forces(state.vehicle, environment, state.signals);
-        vehicle.solve(state.vehicle);
-        vehicle.integrate(state.vehicle, environment);
-        if (environment.soil != nullptr) {
-            move_loose_soil(soil);
-        }
-        if (!Vehicle::is_finite(state.vehicle)) {
-            SafetyLatch::trip(state.safety, Fault::non_finite_state);
-        }
-    }
-    ++state.steps;
-    give_cues(model, state);
-    publish(model, state);
 }
 
 } // namespace driveloop

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rt_core/collision/scene_signals.h"
 #include "rt_core/control/safety_latch.h"
 #include "rt_core/faults/faults.h"
 #include "rt_core/motion/platform.h"
@@ -11,6 +12,13 @@
 
 namespace driveloop {
 
+struct OtherVehicleSettings {
+    std::string name;
+    VehicleSettings vehicle;
+    std::vector<BodySettings> bodies; ///< one for each unit, in its vehicle frame
+    StartSettings start;
+};
+
 struct WorldSettings {
     double step = 0.001; ///< s
     GroundSettings ground;
@@ -21,6 +29,21 @@ struct WorldSettings {
     /// Inputs that the rig's ports write and the vehicle does not read, such as a bus's load.
     std::vector<SignalInfo> port_signals;
     std::vector<FaultSettings> faults;
+    ContactSettings contact;
+    std::vector<BodySettings> bodies; ///< one for each of the vehicle's units, in its vehicle frame
+    std::vector<OtherVehicleSettings> others;
+    std::vector<BodySettings> objects; ///< loose and fixed
+};
+
+struct Model;
+
+/// Another vehicle is the driven one of a model of its own. Its signals lie together among the world's, in
+/// that model's order, so that it and its driver work on a part of the world's arrays.
+struct OtherVehicle {
+    std::string prefix; ///< of its signals: "other.NAME."
+    std::shared_ptr<const Model> model;
+    SignalId first_signal = 0;
+    std::size_t first_body = 0;
 };
 
 /// All that stays the same through a run. Its state refers to it, so it stays where it was made.
@@ -38,9 +61,21 @@ struct Model {
     SafetyLatch safety;
     Faults faults;
     Vehicle vehicle;
+    std::size_t vehicle_signals; ///< how many there are so far
     Platform platform;
     std::vector<PathAnimation> animations;
     OutputGroup<3> soil_outputs;
+    SignalTable own_table; ///< as it was before the other vehicles' were added
+    std::vector<OtherVehicle> others;
+    /// Its bodies are the vehicle's units, the others' units, the animations, then the objects.
+    Scene scene;
+    std::size_t first_animated_body = 0;
+    SceneSignals scene_signals;
+};
+
+struct OtherVehicleState {
+    SafetyState safety;
+    VehicleState vehicle;
 };
 
 /// All that stepping changes. Copying one over another of the same model allocates nothing.
@@ -53,12 +88,17 @@ struct State {
     std::uint64_t steps = 0; ///< since the start
     SoilState soil;
     FaultState faults;
+    std::vector<OtherVehicleState> others;
+    SceneState scene;
 };
 
 /// Takes settings that the readers have accepted.
 std::shared_ptr<const Model> compile(const WorldSettings& settings);
 
-/// Settles the vehicle under `state.inputs`, and publishes the signals of time 0.
+/// The bodies that would start inside each other.
+std::vector<BodyOverlap> starting_overlaps(const Model& model);
+
+/// Settles the vehicles under `state.inputs`, and publishes the signals of time 0.
 void start(const Model& model, State& state);
 
 void step(const Model& model, State& state) noexcept;

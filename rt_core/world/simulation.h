@@ -38,6 +38,7 @@ public:
 
 private:
     friend class SavedState;
+
     std::shared_ptr<const Model> model_;
     std::unique_ptr<State> state_;
 };

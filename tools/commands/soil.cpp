@@ -153,8 +153,7 @@ ExitStatus test_soil(const SoilOptions& options) {
                     parse_quantity(options.width, Quantity::length, {0.005, 5}, {"--width"}));
     const double speed = parse_quantity(options.speed, Quantity::speed, {1e-3, 30}, {"--speed"});
     const Document document = load_setup(options.setup);
-    read_vehicle(document.root().section("vehicle")); // a setup has one, though no vehicle runs here
-    SoilPool pool = read_ground(document.root().section("ground")).soil;
+    SoilPool pool = read_world(document.root()).ground.soil;
     pool.regions.resize(std::min<std::size_t>(pool.regions.size(), 1));
     check_wheels_on_soil(document.root().section("ground"), pool, {wheel});
     document.finish();

@@ -99,6 +99,7 @@ RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
 
     report.ports = ports.close();
     report.drive = ports.drive();
+    report.contact = report_contact(simulation);
     report.cycle = ports.scripts().cycle_score();
     report.cycle_trouble = ports.scripts().cycle_trouble();
     report.scenario = ports.scripts().scenario_result();

@@ -81,6 +81,7 @@ std::string to_text(const RunReport& report) {
         text += row(port.name, port.place + ": " + port.summary);
     }
     text += report.timing ? to_text(*report.timing) : "";
+    text += to_text(report.contact);
     text += report.scenario ? to_text(*report.scenario) : "";
     text += report.cycle_trouble.empty() ? "" : "The cycle was given up: " + report.cycle_trouble + ".\n";
     for (const std::string& notice : report.notices) {
@@ -127,6 +128,7 @@ Json to_json(const RunReport& report) {
             {"greatest_error", report.cycle->greatest_error},
             {"given_up_because", report.cycle_trouble.empty() ? Json() : Json(report.cycle_trouble)}};
     }
+    json.update(to_json(report.contact));
     if (report.scenario) {
         json["scenario"] = to_json(*report.scenario);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/cli/command.h"
+#include "tools/run/contact_report.h"
 #include "tools/run/run_ports.h"
 #include "tools/run/timing_report.h"
 
@@ -19,6 +20,7 @@ struct RunReport {
     std::optional<CycleScore> cycle;
     std::string cycle_trouble; ///< why the cycle was given up, if it was
     std::optional<ScenarioResult> scenario;
+    ContactReport contact;
     std::vector<PortReport> ports;
     std::optional<TimingReport> timing; ///< of any run but a fast one
     bool output_taken = false;          ///< the CSV went to standard output

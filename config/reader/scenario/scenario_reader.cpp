@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 namespace driveloop {
 namespace {
 
@@ -156,13 +158,53 @@ void refuse_endless_waits(const Section& root, const ScenarioSettings& scenario)
     }
 }
 
+void read_steps(const Section& steps, const NamedPaths& paths, Formulas& formulas,
+                ScenarioSettings& scenario) {
+    for (const std::string& name : steps.keys()) {
+        read_step(steps.section(name), name, paths, formulas, scenario);
+    }
+}
+
+/// To another vehicle's steps, its own signals have their bare names, and the driven vehicle's begin with
+/// "ego.".
+std::vector<ScenarioSettings> read_others_steps(const Section& root, const WorldSettings& world,
+                                                const Model* model, const NamedPaths& paths) {
+    SignalTable view = model != nullptr && !world.others.empty() ? model->table : SignalTable();
+    std::map<std::string, std::vector<SignalId>> owned;
+    for (SignalId id = 0; id < view.size(); ++id) {
+        const std::vector<std::string> parts = split(view[id].name, '.');
+        if (parts[0] == "other") {
+            owned[parts[1]].push_back(id);
+        } else if (parts[0] != "animation" && parts[0] != "object" && parts[0] != "fault") {
+            view.rename(id, "ego." + view[id].name);
+        }
+    }
+    std::vector<ScenarioSettings> all;
+    for (const OtherVehicleSettings& other : world.others) {
+        const std::string prefix = "other." + other.name + ".";
+        for (const SignalId id : owned[other.name]) {
+            view.rename(id, view[id].name.substr(prefix.size()));
+        }
+        ScenarioSettings& scenario = all.emplace_back();
+        Formulas formulas(model != nullptr ? &view : nullptr, 2 * axle_count(other.vehicle));
+        read_parameters(root.section("parameter"), formulas, scenario.variables);
+        read_steps(root.section("other").section(other.name).section("step"), paths, formulas, scenario);
+        scenario.variables.resize(formulas.variable_count(), not_known);
+        for (const SignalId id : owned[other.name]) {
+            view.rename(id, prefix + view[id].name);
+        }
+    }
+    return all;
+}
+
 } // namespace
 
 std::optional<ScenarioSettings> read_scenario(const Section& root, const WorldSettings& world) {
     const auto has = [&](const char* key) { return root.has(key); };
     const bool sound = root.problem_count() == 0;
     const NamedPaths paths = read_paths(root);
-    if (std::ranges::count_if(std::array{"parameter", "step", "end", "measure", "check"}, has) == 0) {
+    if (std::ranges::count_if(std::array{"parameter", "step", "end", "measure", "check", "other"}, has) ==
+        0) {
         return std::nullopt;
     }
     const std::shared_ptr<const Model> model = sound ? compile(world) : nullptr;
@@ -171,10 +213,8 @@ std::optional<ScenarioSettings> read_scenario(const Section& root, const WorldSe
     read_parameters(root.section("parameter"), formulas, scenario.variables);
 
     const std::size_t problems = root.problem_count();
-    const Section steps = root.section("step");
-    for (const std::string& name : steps.keys()) {
-        read_step(steps.section(name), name, paths, formulas, scenario);
-    }
+    read_steps(root.section("step"), paths, formulas, scenario);
+    scenario.others = read_others_steps(root, world, model.get(), paths);
     const Section measures = root.section("measure");
     for (const std::string& name : measures.keys()) {
         read_measure(measures, name, formulas, scenario);

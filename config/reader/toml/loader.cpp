@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <span>
 
 namespace driveloop {
 namespace {
@@ -104,6 +105,19 @@ std::optional<FileKind> declared_kind(Node& table) {
                    "Write one of: " + joined(words) + ".");
 }
 
+std::vector<Node*> further_vehicles(Node& scenario) {
+    std::vector<Node*> vehicles;
+    for (const char* key : {"other", "animation"}) {
+        Node* tables = scenario.find(key);
+        for (Node& owner : tables == nullptr ? std::span<Node>() : tables->children) {
+            if (Node* vehicle = owner.find("vehicle")) {
+                vehicles.push_back(vehicle);
+            }
+        }
+    }
+    return vehicles;
+}
+
 void remove_keys(Node& table, const Node& names) {
     if (!names.is(Node::Type::list)) {
         remove_key(table, names);
@@ -142,7 +156,7 @@ Node Loader::load_named(const Node& name, FileKind kind) {
                        "these files extend each other in a circle: " + joined(open_, " → ") + " → " + path,
                        "Remove one extends. A shipped file is named without .toml.");
     }
-    if (files_.size() >= most_files) {
+    if (open_.size() >= most_files) {
         throw BadInput(name.origin, fmt::format("more than {} files extend one another", most_files),
                        "Merge some of them.");
     }
@@ -181,6 +195,10 @@ void Loader::resolve_parts(Node& scenario) {
         if (Node* part = scenario.find(to_string(kind))) {
             *part = part->is(Node::Type::table) ? resolve(std::move(*part), kind) : load_named(*part, kind);
         }
+    }
+    for (Node* part : further_vehicles(scenario)) {
+        *part = part->is(Node::Type::table) ? resolve(std::move(*part), FileKind::vehicle)
+                                            : load_named(*part, FileKind::vehicle);
     }
 }
 

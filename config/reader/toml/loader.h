@@ -30,6 +30,8 @@ private:
 
 /// What a table's `kind` says, if it has one. Throws BadInput for a word that is no kind.
 std::optional<FileKind> declared_kind(Node& table);
+/// The `vehicle` of each [other.NAME] and [animation.NAME].
+std::vector<Node*> further_vehicles(Node& scenario);
 /// Takes out of `table` each dotted key that `names` gives. Throws BadInput for one that is not there.
 void remove_keys(Node& table, const Node& names);
 
