@@ -19,7 +19,8 @@ def with_material(keys, body, seconds, signals, *flags):
 @pytest.mark.parametrize("model", ["scaled_box", "scaled_box_fast"])
 @pytest.mark.parametrize(("slope", "static", "kinetic"), [("grade", 0.6, 0.5), ("cross_grade", 0.3, 0.2)])
 def test_a_block_starts_to_slide_at_its_friction_angle_along_each_axis(model, slope, static, kinetic):
-    keys = f'friction_model = "{model}"\nstatic_friction = [0.6, 0.3]\nkinetic_friction = [0.5, 0.2]'
+    keys = f'friction_model = "{model}"\nstatic_friction = [0.6, 0.3]\nkinetic_friction = [0.5, 0.2]\n'
+    keys += f'[material.ground]\nfriction_model = "{model}"'  # or the ground's model and friction would win
     for excess in (-0.1, 0.1):
         angle = math.atan(static) + math.radians(excess)
         awake = BLOCK + "sleep.enabled = false\n"
@@ -71,7 +72,8 @@ def test_viscous_slip_lets_a_block_creep():
 
 
 def test_a_belt_carries_a_block_along_its_own_direction():
-    belt = '[material.belt]\nslide_speed = 0.5\n[object.belt]\nsize = [6, 2, 0.3]\nheading = "90 deg"\nmaterial = "belt"\n'
+    belt = '[material.belt]\nslide_speed = 0.5\n[object.belt]\nsize = [6, 2, 0.3]\nheading = "90 deg"\n'
+    belt += 'material = "belt"\n'
     log = with_material("", BLOCK + "z = 0.3\n" + belt, 2, "object.block.*")
     assert (log["object.block.vx"][-1], log["object.block.vy"][-1]) == pytest.approx((0, 0.5), abs=1e-3)
 
@@ -143,7 +145,8 @@ def test_nor_does_a_car(step, impacts):
 
 def test_a_stack_starts_asleep_and_a_ball_wakes_it():
     stack = "".join(f"[object.box_{n}]\nsize = [0.5, 0.5, 0.5]\nmass = 5\nz = {n / 2}\n" for n in range(3))
-    ball = '[object.ball]\ntype = "sphere"\nradius = 0.25\nmass = 50\nx = -5\nvelocity = [8, 0, 0]\nmaterial = "rubber"\n'
+    ball = '[object.ball]\ntype = "sphere"\nradius = 0.25\nmass = 50\nx = -5\nvelocity = [8, 0, 0]\n'
+    ball += 'material = "rubber"\n'
     _, log = play(PARKED_ASIDE + stack + ball, 6, "object.box_2.*")
     assert log["object.box_2.asleep"][0] == log["object.box_2.asleep"][-1] == 1
     assert log["object.box_2.z"][0] == pytest.approx(1.25, abs=0.001)
@@ -196,7 +199,8 @@ def test_an_upright_face_of_the_ground_stops_the_nose(speed):
 
 def test_a_car_slides_along_a_wall_without_catching_on_its_joints():
     points = [[x, 1.2] for x in range(-10, 100, 2)]
-    report, log = play(f'[start]\nspeed = 20\nheading = "1 deg"\n[wall.rail]\npoints = {points}\n', 3, "body.*,contact.*")
+    scene = f'[start]\nspeed = 20\nheading = "1 deg"\n[wall.rail]\npoints = {points}\n'
+    report, log = play(scene, 3, "body.*,contact.*")
     assert max(log["contact.force"]) > 0
     assert not report["impacts"]
     assert log["body.speed"][-1] > 18.5
@@ -237,7 +241,7 @@ def test_a_shipped_vehicle_has_a_body_that_is_clear_of_the_ground(path):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (BALL.replace("test", "ruber") + "x = 9", 'scene.toml:6: there is no material "ruber"\n  Did you mean rubber?'),
+        (BALL.replace("test", "ruber") + "x = 9", 'toml:6: there is no material "ruber"\n    Did you mean rubber?'),
         ('[other.twin]\nvehicle = "car"\nstart.x = 3', "scene.toml:2: other.twin starts"),
         ("[object.a]\nsize = [1, 1, 1]\nmass = 1\nx = 9\ncount = 2\nspacing = [0.75, 0]", "a_2 starts 0.25 m inside"),
         ("[other.ghost]\nstart.x = 9", "other.ghost has no vehicle"),

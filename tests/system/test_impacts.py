@@ -21,7 +21,8 @@ def first_impact(text):
 
 @pytest.mark.parametrize("e", [0, 0.2, 1])
 def test_a_central_impact(e):
-    bodies = box("a", 1000, "velocity = [20, 0, 0]") + box("b", 3000, "x = 5\nvelocity = [-5, 0, 0]\ncrush_stiffness = 4")
+    bodies = box("a", 1000, "velocity = [20, 0, 0]")
+    bodies += box("b", 3000, "x = 5\nvelocity = [-5, 0, 0]\ncrush_stiffness = 4")
     impact = first_impact(f"{bodies}[impact]\nrestitution = {e}\n")
     energy = (1 - e**2) * 750 * 25**2 / 2
     assert impact["deformation_energy"] == pytest.approx(energy, rel=EXACT, abs=1e-6)
@@ -50,7 +51,8 @@ def test_an_offset_impact():
 
 def test_a_sliding_impact_at_a_point_and_plane_that_the_scenario_gives():
     # Equal bodies side by side, with the point midway: their turning cancels along the normal.
-    bodies = box("a", 1000, "x = -3\nvelocity = [30, 2, 0]") + box("b", 1000, "x = 3\ny = 2.401\nvelocity = [-30, -2, 0]")
+    bodies = box("a", 1000, "x = -3\nvelocity = [30, 2, 0]")
+    bodies += box("b", 1000, "x = 3\ny = 2.401\nvelocity = [-30, -2, 0]")
     chosen = "[impact]\ndepth = 0\nrestitution = 0.9\n[impact.1]\nrestitution = 0.1\nfriction = 0.4\n"
     impact = first_impact(bodies + chosen + 'point = [0, 1.2005]\nplane_heading = "0 deg"\n')
     normal = 1.1 * 500 * 4
@@ -113,7 +115,8 @@ def test_another_vehicle_drives_exactly_as_it_would_alone():
 
 
 def test_another_vehicle_can_wait_for_the_driven_one():
-    other = '[other.b]\nvehicle = "car"\nstart.y = 5\n[other.b.step.go]\nwhen = "ego.body.x > 20 m"\naction = "accelerate"\n'
+    other = '[other.b]\nvehicle = "car"\nstart.y = 5\n'
+    other += '[other.b.step.go]\nwhen = "ego.body.x > 20 m"\naction = "accelerate"\n'
     report, log = play("[start]\nspeed = 10\n" + other, 4, "body.x,other.b.body.speed")
     began = report["scenario"]["steps"]["other.b.go"]["time"]
     assert log["body.x"][round(1000 * began)] == pytest.approx(20, abs=0.011)
