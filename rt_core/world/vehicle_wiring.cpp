@@ -105,12 +105,13 @@ void Vehicle::suffer_damage(VehicleState& state, std::span<const double> signals
         damage_.harm_brakes(state.damage, trailers_[t].first_wheel(), trailers_[t].brakes().settings(),
                             state.trailers[t].coils, state.trailers[t].brakes);
     }
-    std::size_t wheel = 0;
-    for (ChassisState& unit : state.chain.units) {
-        for (WheelContact& contact : unit.contacts) {
-            contact.set_deflation(state.damage.deflation[wheel]);
-            state.measuring.rings[wheel].missing = damage_.missing_teeth(state.damage, wheel);
-            ++wheel;
+    for (std::size_t wheel = 0; wheel < chain_.wheel_count(); ++wheel) {
+        state.measuring.rings[wheel].missing = damage_.missing_teeth(state.damage, wheel);
+    }
+    for (std::size_t u = 0; u < state.chain.units.size(); ++u) {
+        std::size_t wheel = chain_.units()[u].first_wheel();
+        for (WheelContact& contact : state.chain.units[u].contacts) {
+            contact.set_deflation(state.damage.deflation[wheel++]);
         }
     }
 }

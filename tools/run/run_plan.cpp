@@ -65,12 +65,13 @@ Document load_with_flying_start(const RunRequest& request) {
     return load_setup(setup);
 }
 
-/// Vehicle and ground go by the names of the files that they were written in.
+/// Vehicle and ground go by the names of the files that they were written in, which may be one scenario's.
 std::string title_of(const Document& document) {
-    const auto name = [&](std::string_view part) {
-        return std::filesystem::path(document.root().origin(part).file).stem().string();
+    const auto file = [&](std::string_view part) {
+        return std::filesystem::path(document.root().origin(part).file);
     };
-    return name("vehicle") + " on " + name("ground");
+    const std::string vehicle = file("vehicle").stem().string();
+    return file("vehicle") == file("ground") ? vehicle : vehicle + " on " + file("ground").stem().string();
 }
 
 /// With nothing else to drive the vehicle or end the run, a played log does, or the user at the terminal.
