@@ -8,11 +8,14 @@
 #include "rt_core/loop/timing.h"
 #include "rt_core/signals/signal_table.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace driveloop {
+
+struct BaseSettings;
 
 /// The computer and what is plugged into it. A part is there if the rig has its table, even an empty one.
 struct RigSettings {
@@ -22,12 +25,13 @@ struct RigSettings {
     std::optional<UsbRig> usb;
     std::optional<Origin> keyboard; ///< where it was asked for
     std::vector<BusRig> buses;
-    std::vector<std::string> notices; ///< about settings that have no effect with this rig
+    std::shared_ptr<const BaseSettings> base; ///< the motion base that is driven, if any
+    std::vector<std::string> notices;         ///< about settings that have no effect with this rig
 
     [[nodiscard]] bool has_udp_cockpit() const noexcept { return udp && udp->cockpit; }
     [[nodiscard]] bool has_cockpit() const noexcept { return has_udp_cockpit() || usb || keyboard; }
     /// Whether anything outside the program takes part, and so needs the run paced.
-    [[nodiscard]] bool is_live() const noexcept { return udp || usb || keyboard || has_live_bus(); }
+    [[nodiscard]] bool is_live() const noexcept { return udp || usb || keyboard || base || has_live_bus(); }
     [[nodiscard]] bool has_live_bus() const noexcept;
     /// Whether anything can set the pace of the lockstep clock.
     [[nodiscard]] bool can_step() const noexcept;

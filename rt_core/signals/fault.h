@@ -16,9 +16,10 @@ enum class Fault : std::uint8_t {
     non_finite_state = 6,
     loop_stalled = 7,
     exiting = 8,
+    platform_fault = 9,
 };
 
-inline constexpr Fault last_fault = Fault::exiting;
+inline constexpr Fault last_fault = Fault::platform_fault;
 
 /// Waiting to begin and shutting down hold the outputs at rest like any fault, but nothing has gone wrong.
 constexpr bool is_failure(Fault fault) noexcept {
@@ -45,6 +46,8 @@ constexpr std::string_view describe(Fault fault) noexcept {
         return "the loop stalled";
     case Fault::exiting:
         return "the run is ending";
+    case Fault::platform_fault:
+        return "the motion platform has a fault";
     }
     return "unknown fault";
 }

@@ -13,11 +13,14 @@
 #include "tools/run/run_plan.h"
 #include "tools/run/scripts.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace driveloop {
+
+class PlatformPort;
 
 /// Every port that a plan calls for.
 class RunPorts {
@@ -49,6 +52,7 @@ private:
     std::optional<UdpLink> udp_;
     std::optional<UsbCockpit> usb_;
     std::optional<KeyboardCockpit> keyboard_;
+    std::shared_ptr<PlatformPort> platform_;
     std::optional<Recorder> recorder_;
     std::optional<CsvLog> csv_;
     std::optional<Dashboard> dashboard_;

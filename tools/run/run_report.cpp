@@ -28,7 +28,8 @@ std::string_view name_of(Fault fault) {
                                "pedal_not_released",
                                "non_finite_state",
                                "loop_stalled",
-                               "exiting"};
+                               "exiting",
+                               "platform_fault"};
     static_assert(names.size() == static_cast<std::size_t>(last_fault) + 1);
     return names.at(static_cast<std::size_t>(fault));
 }
