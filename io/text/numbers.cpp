@@ -127,7 +127,8 @@ double parse_digits(std::string_view digits, DecimalMark mark, const Origin& ori
         text = replaced(text, group, "");
     }
     const char group = point ? ',' : '.';
-    const std::size_t whole_end = std::min(text.find(point ? '.' : ','), text.size());
+    const auto whole_end =
+        static_cast<std::size_t>(std::ranges::find(text, point ? '.' : ',') - text.begin());
     const bool well_grouped =
         text.find(group) == npos ||
         (text.find(group, whole_end) == npos && groups_thousands(text.substr(0, whole_end), group));

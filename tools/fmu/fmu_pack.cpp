@@ -11,7 +11,7 @@
 #include "tools/fmu/model_description.h"
 #include "tools/run/output_paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -104,12 +104,12 @@ std::string pack_fmu(const FmuRequest& request) {
                               .signals = exposed_signals(model->table, request.signals),
                               .parameters = fmu_parameters_of(world.start)};
     const std::string library = installed_folder() + "/lib/driveloop/fmu.so";
-    write_archive(
-        request.path,
-        {{"modelDescription.xml", model_description(unit, model->table)},
-         {"binaries/linux64/" + unit.identifier + ".so", SourceFiles(library).read(library)},
-         {"documentation/externalDependencies.txt", needs},
-         {std::string("resources/") + fmu_settings_name, fmu_guid_mark + unit.guid + '\n' + settings}});
+    const std::string marked_settings = fmt::format("{}{}\n{}", fmu_guid_mark, unit.guid, settings);
+    const std::string binary = fmt::format("binaries/linux64/{}.so", unit.identifier);
+    write_archive(request.path, {{"modelDescription.xml", model_description(unit, model->table)},
+                                 {binary, SourceFiles(library).read(library)},
+                                 {"documentation/externalDependencies.txt", needs},
+                                 {fmt::format("resources/{}", fmu_settings_name), marked_settings}});
 
     const auto inputs =
         std::ranges::count_if(unit.signals, [&](SignalId id) { return model->table[id].input; });
