@@ -86,7 +86,7 @@ Outputs unpack(const schema::Outputs& stored) {
             .values = to_vector(*stored.values())};
 }
 
-std::optional<Body> unpack_body(const schema::Datagram& stored, TextBudget& budget) {
+std::optional<DatagramBody> unpack_body(const schema::Datagram& stored, TextBudget& budget) {
     if (const auto* request = stored.body_as_ListRequest()) {
         return ListRequest{request->first()};
     }
@@ -107,7 +107,7 @@ std::optional<Body> unpack_body(const schema::Datagram& stored, TextBudget& budg
     if (const auto* refusal = stored.body_as_Refusal()) {
         return Refusal{refusal->sequence(), refusal->reason()->str(), refusal->temporary()};
     }
-    return stored.body_as_Goodbye() != nullptr ? std::optional<Body>(Goodbye{}) : std::nullopt;
+    return stored.body_as_Goodbye() != nullptr ? std::optional<DatagramBody>(Goodbye{}) : std::nullopt;
 }
 
 } // namespace
@@ -131,7 +131,7 @@ std::optional<Datagram> decode(std::span<const std::uint8_t> bytes) {
         return Datagram{.version = stored.version()};
     }
     TextBudget budget(bytes.size());
-    std::optional<Body> body = unpack_body(stored, budget);
+    std::optional<DatagramBody> body = unpack_body(stored, budget);
     if (!body || budget.exceeded() || stored.run() == 0 || stored.sequence() == 0) {
         return std::nullopt;
     }

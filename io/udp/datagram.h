@@ -68,11 +68,11 @@ struct Refusal {
     bool temporary = false;
 };
 
-using Body = std::variant<ListRequest, SignalPage, Subscribe, Inputs, Outputs, Goodbye, Refusal>;
+using DatagramBody = std::variant<ListRequest, SignalPage, Subscribe, Inputs, Outputs, Goodbye, Refusal>;
 
 struct Datagram {
     Stamp stamp;
-    Body body;
+    DatagramBody body;
     std::uint16_t version = link_version;
 };
 

@@ -18,7 +18,7 @@ IpAddress facing(IpAddress simulator) {
 LinkClient::LinkClient(const Endpoint& simulator)
     : simulator_(simulator), socket_({facing(simulator.address), 0}) {}
 
-Datagram LinkClient::send(Body body) {
+Datagram LinkClient::send(DatagramBody body) {
     Datagram datagram{{run_, ++sent_, monotonic_ns()}, std::move(body)};
     resend(datagram);
     return datagram;

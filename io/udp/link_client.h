@@ -12,7 +12,7 @@ public:
     explicit LinkClient(const Endpoint& simulator);
 
     /// Gives the datagram as it was sent, for resend().
-    Datagram send(Body body);
+    Datagram send(DatagramBody body);
     void resend(const Datagram& datagram);
 
     /// The simulator's next datagram, or nothing if none has come by `deadline` (monotonic, in ns).

@@ -21,7 +21,7 @@ bool is_subscribed(const Peer& peer) {
     return !peer.subscription.signals.empty();
 }
 
-bool is_request(const Body& body) {
+bool is_request(const DatagramBody& body) {
     return std::holds_alternative<ListRequest>(body) || std::holds_alternative<Subscribe>(body) ||
            std::holds_alternative<Inputs>(body) || std::holds_alternative<Goodbye>(body);
 }
@@ -289,7 +289,7 @@ void LinkServer::send_outputs(Peer& peer, const LinkFrame& frame, std::span<cons
     }
 }
 
-void LinkServer::send(const Peer& peer, Body body) {
+void LinkServer::send(const Peer& peer, DatagramBody body) {
     const Stamp stamp{run_, counts_.sent + counts_.send_errors + 1, now_};
     ++(send_(peer.endpoint, encode({stamp, std::move(body)})) ? counts_.sent : counts_.send_errors);
 }

@@ -45,7 +45,7 @@ private:
 
     void stream(bool to_rest);
     void send_outputs(Peer& peer, const LinkFrame& frame, std::span<const double> values, bool stalled);
-    void send(const Peer& peer, Body body);
+    void send(const Peer& peer, DatagramBody body);
     [[nodiscard]] bool is_stepping(const Peer& peer) const noexcept;
     void for_each_peer(const std::function<void(Peer&)>& action);
 

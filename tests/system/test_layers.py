@@ -66,3 +66,25 @@ def test_a_planted_include_is_caught(tmp_path, path, include, why):
     Path(path).parent.mkdir(parents=True)
     Path(path).write_text(f"#include <vector>\n#include {include}\n")
     assert objections(tmp_path) == [f"{path}: {include[1:-1]} {why}"]
+
+
+def types_named_twice(root):
+    """All headers share one namespace, where two types of one name would be linked as one without a word."""
+    homes = {}
+    for path in sorted(path for layer in LAYERS for path in (root / layer).rglob("*.h")):
+        text = path.read_text(encoding="utf-8")
+        namespace = re.search(r"^namespace (\S+)", text, re.MULTILINE)
+        for name in re.findall(r"^(?:struct|class|enum class|using) (\w+) (?:[{=]|: |final)", text, re.MULTILINE):
+            homes.setdefault(f"{namespace[1] if namespace else ''}::{name}", []).append(path.name)
+    return {name: files for name, files in homes.items() if len(files) > 1}
+
+
+def test_no_two_headers_give_a_type_the_same_name():
+    assert types_named_twice(ROOT) == {}
+
+
+def test_a_planted_namesake_is_caught(tmp_path):
+    Path("io").mkdir()
+    Path("io/a.h").write_text("namespace driveloop {\nstruct Body {};\n}\n")
+    Path("io/b.h").write_text("namespace driveloop {\nusing Body = int;\n}\n")
+    assert types_named_twice(tmp_path) == {"driveloop::Body": ["a.h", "b.h"]}

@@ -47,7 +47,7 @@ void Dashboard::write(const Tick& tick) noexcept {
     }
     next_post_ = tick.time + (frame_time.count() / 2);
     posted_fault_ = tick.signals[fault_];
-    Snapshot& snapshot = snapshots_.draft();
+    PanelValues& snapshot = snapshots_.draft();
     snapshot.time = tick.time;
     std::ranges::copy(tick.signals, snapshot.signals.begin());
     snapshot.median_lateness = timing_->lateness.quantile(0.5);

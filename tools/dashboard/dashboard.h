@@ -31,7 +31,7 @@ private:
     SignalId fault_;
     double posted_fault_ = 0;
     double next_post_ = 0; ///< s of simulated time
-    Mailbox<Snapshot> snapshots_;
+    Mailbox<PanelValues> snapshots_;
     Panel panel_;
     std::jthread thread_;
 };

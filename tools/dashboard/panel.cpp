@@ -54,7 +54,7 @@ Panel::Panel(const SignalTable& table, PanelText text, bool colour)
     : table_(&table), text_(std::move(text)), colour_(colour),
       now_{.signals = std::vector<double>(table.size())} {}
 
-void Panel::show(const Snapshot& snapshot) {
+void Panel::show(const PanelValues& snapshot) {
     now_ = snapshot;
     full_speed_ = std::max(full_speed_, 50 * std::ceil(value("body.speed") * kmh / 50));
     full_rpm_ = std::max(full_rpm_, 1000 * std::ceil(value("engine.speed") * rpm / 1000));

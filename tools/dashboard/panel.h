@@ -11,7 +11,7 @@
 namespace driveloop {
 
 /// One moment of a run, as the dashboard shows it.
-struct Snapshot {
+struct PanelValues {
     double time = 0; ///< s
     std::vector<double> signals;
     std::int64_t median_lateness = 0; ///< ns, as are the next two
@@ -33,7 +33,7 @@ public:
     /// The table must outlive the panel.
     Panel(const SignalTable& table, PanelText text, bool colour);
 
-    void show(const Snapshot& snapshot);
+    void show(const PanelValues& snapshot);
     [[nodiscard]] Fault fault() const;
 
     /// The whole display, for a terminal of 80 columns.
@@ -56,7 +56,7 @@ private:
     const SignalTable* table_;
     PanelText text_;
     bool colour_;
-    Snapshot now_;
+    PanelValues now_;
     // The ends of the dials, which grow to suit whatever vehicle is driven.
     double full_speed_ = 100; ///< km/h
     double full_rpm_ = 3000;

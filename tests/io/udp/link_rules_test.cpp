@@ -41,7 +41,9 @@ public:
     void deliver(const Sender& from, const Datagram& datagram) const {
         server->receive(from.endpoint, encode(datagram), now);
     }
-    void send(Sender& from, Body body) { deliver(from, {{from.run, ++from.sequence, now}, std::move(body)}); }
+    void send(Sender& from, DatagramBody body) {
+        deliver(from, {{from.run, ++from.sequence, now}, std::move(body)});
+    }
     void drive(Sender& from, double pedal, double button) {
         send(from, Inputs{{"driver.throttle", "safety.arm"}, {pedal, button}});
     }
@@ -190,8 +192,8 @@ TEST_F(LinkRules, BadDatagramsAreCountedAndNeitherDriveNorKeepTheCockpitAlive) {
 TEST_F(LinkRules, DamagedDatagramsFromManyPortsDoNotDisplaceTheCockpit) {
     arm_cockpit();
     std::mt19937 random(1); // NOLINT(cert-msc51-cpp)
-    const std::vector<Body> bodies{Inputs{{"driver.throttle"}, {1}}, Goodbye{}, ListRequest{2005},
-                                   Subscribe{{"body.speed"}, 10}, Outputs{}};
+    const std::vector<DatagramBody> bodies{Inputs{{"driver.throttle"}, {1}}, Goodbye{}, ListRequest{2005},
+                                           Subscribe{{"body.speed"}, 10}, Outputs{}};
     const std::uint64_t count = 5000;
     for (std::uint64_t i = 0; i < count; ++i) {
         auto bytes = encode({{i + 1, 1, now}, bodies[i % bodies.size()]});

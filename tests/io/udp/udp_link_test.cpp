@@ -26,7 +26,7 @@ public:
         link->write(tick);
     }
 
-    [[nodiscard]] Body next_body() const {
+    [[nodiscard]] DatagramBody next_body() const {
         return client->receive(monotonic_ns() + patience_ns).value_or(Datagram{}).body;
     }
 
@@ -88,7 +88,7 @@ TEST_F(LiveLink, ClosingSendsTheLastFrameAtRestAndThenGoodbye) {
     link->close();
 
     Outputs last;
-    Body body = next_body();
+    DatagramBody body = next_body();
     for (; std::holds_alternative<Outputs>(body); body = next_body()) {
         last = std::get<Outputs>(body);
     }
