@@ -197,6 +197,13 @@ def test_an_upright_face_of_the_ground_stops_the_nose(speed):
     assert max(log["body.z"]) < 0.9
 
 
+@pytest.mark.parametrize("speed", [5, 25])
+def test_a_truck_that_hits_a_cliff_stays_on_the_road_and_comes_back_as_its_restitution_says(speed):
+    _, log = play(f"vehicle = 'truck'\n[ground.step.cliff]\nx = 6\nheight = 4\n[start]\nspeed = {speed}\n", 3, "body.*")
+    assert max(log["body.z"]) - log["body.z"][0] < 0.15
+    assert -0.12 * speed < min(log["body.vx"]) < 0
+
+
 def test_a_car_slides_along_a_wall_without_catching_on_its_joints():
     points = [[x, 1.2] for x in range(-10, 100, 2)]
     scene = f'[start]\nspeed = 20\nheading = "1 deg"\n[wall.rail]\npoints = {points}\n'

@@ -195,9 +195,10 @@ TEST_F(Crg, FollowsACurvedSlopedAndBankedLine) {
     EXPECT_NEAR(start.heading, 3.0 / 20, 0.003);
 }
 
+// The slope ends 0.5 m to the right, and a truck needs 1.5 m more.
 TEST_F(Crg, StartsBesideARoadThatIsTooSteepToStandOn) {
     EXPECT_EQ(read({})->start().y, 0);
-    EXPECT_NEAR(read({.z = [](double, double v) { return 3 * std::max(v, -0.5); }})->start().y, -1.5, 0.05);
+    EXPECT_NEAR(read({.z = [](double, double v) { return 3 * std::max(v, -0.5); }})->start().y, -2, 0.05);
 }
 
 TEST_F(Crg, TellsTheLegsOfAHairpinApart) {

@@ -181,13 +181,13 @@ TEST(Envelope, ACarClimbsAKerbEitherWayOrIsThrownBackByIt) {
     EXPECT_LT(slow["body.vx"], 0);
 }
 
-// The wall holds the hub, which is below the centre of gravity. So the nose dives and then bounces off the
-// road, but that is after the wheel has left the wall.
+// With no body, the wall holds the hub, which is below the centre of gravity. So the nose dives and then
+// bounces off the road, but that is after the wheel has left the wall.
 TEST(Envelope, AWallStopsAWheelAndDoesNotLaunchIt) {
     for (const char* vehicle : {"car", "truck"}) {
         for (const double speed : {1.0, 5.0, 14.0, 25.0}) {
             SCOPED_TRACE(vehicle + std::to_string(speed));
-            Drive drive = coasting(speed, layer("step", "x=4 height=2"), vehicle);
+            Drive drive = coasting(speed, layer("step", "x=4 height=2", {"vehicle.remove=shape"}), vehicle);
             const UnitState& unit = drive.simulation().state().vehicle.chassis().unit;
             const auto hub = [&] { return unit.position + unit.rotation * unit.corners[0].hub; };
             const double height = hub().z;
