@@ -1,14 +1,16 @@
 #include "drivers/can/byte_streams.h"
 
+#include "drivers/link/baud_rate.h"
+
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <termios.h>
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstring>
 
 namespace driveloop {
@@ -55,41 +57,25 @@ Descriptor tcp_socket(const SocketAddress& address) {
     return tcp;
 }
 
-speed_t speed_code(int baud, const Origin& origin) {
-    constexpr auto codes = std::to_array<std::pair<int, speed_t>>({{9600, B9600},
-                                                                   {19200, B19200},
-                                                                   {38400, B38400},
-                                                                   {57600, B57600},
-                                                                   {115200, B115200},
-                                                                   {230400, B230400},
-                                                                   {460800, B460800},
-                                                                   {500000, B500000},
-                                                                   {921600, B921600},
-                                                                   {1000000, B1000000},
-                                                                   {2000000, B2000000},
-                                                                   {3000000, B3000000}});
-    const auto* found = std::ranges::find(codes, baud, &std::pair<int, speed_t>::first);
-    if (found == codes.end()) {
-        throw BadInput(origin, fmt::format("no serial port runs at {} baud", baud),
-                       "Give a usual rate from 9600 to 3000000, such as 115200 or 921600.");
-    }
-    return found->second;
-}
-
 } // namespace
 
 Descriptor open_serial_port(const std::string& path, int baud, const Origin& origin) {
-    const speed_t speed = speed_code(baud, origin);
     Descriptor port(open(path.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
     termios mode{};
     if (!port || tcgetattr(port.get(), &mode) != 0) {
         throw BadInput(origin, fmt::format("cannot use {} as a serial port: {}", path, last_system_error()),
                        "Plug the adapter in, find it under /dev/serial/by-id, and join the group dialout.");
     }
+    if (flock(port.get(), LOCK_EX | LOCK_NB) != 0) {
+        throw BadInput(origin, fmt::format("another program is using {}", path), "End that program first.");
+    }
     cfmakeraw(&mode);
-    mode.c_cflag |= CLOCAL | CREAD;
-    cfsetspeed(&mode, speed);
+    mode.c_cflag = (mode.c_cflag | CLOCAL | CREAD) & ~tcflag_t{CSTOPB | CRTSCTS};
     tcsetattr(port.get(), TCSANOW, &mode);
+    if (!set_baud_rate(port.get(), baud)) {
+        throw BadInput(origin, fmt::format("{} cannot run at {} baud", path, baud),
+                       "Give a rate that the adapter has, such as 115200 or 921600.");
+    }
     tcflush(port.get(), TCIFLUSH);
     return port;
 }
@@ -119,6 +105,9 @@ Descriptor accept_tcp(const Descriptor& listener, IpAddress& from) {
 Descriptor begin_tcp_connection(const Endpoint& to) {
     const SocketAddress address(to);
     Descriptor tcp = tcp_socket(address);
+    if (!tcp) {
+        return tcp;
+    }
     return connect(tcp.get(), &address.any, address.size) == 0 || errno == EINPROGRESS ? std::move(tcp)
                                                                                        : Descriptor();
 }

@@ -10,7 +10,7 @@
 
 namespace driveloop {
 
-/// Raw, with 8 data bits and no parity. Throws BadInput.
+/// Raw, with 8 data bits and no parity, and for this program alone. Throws BadInput.
 Descriptor open_serial_port(const std::string& path, int baud, const Origin& origin);
 
 /// Fills in the port if it is 0. Throws BadInput.
