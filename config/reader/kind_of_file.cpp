@@ -14,6 +14,7 @@ namespace {
 /// Top-level keys that only one kind of file has.
 constexpr auto telltales = std::to_array<std::pair<FileKind, std::string_view>>({
     {FileKind::vehicle, "body axle"},
+    {FileKind::spec, "class known target"},
     {FileKind::campaign, "scenario sweep suite set"},
     {FileKind::comparison, "compare first_row hold_speed input"},
     {FileKind::scenario, "vehicle ground rig start run step check measure path animation fault"},

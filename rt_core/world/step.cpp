@@ -147,6 +147,30 @@ void publish(const Model& model, State& state) noexcept {
     model.faults.strike_outputs(state.faults, state.signals);
 }
 
+/// Settling knows only wheels. A vehicle that it leaves bellied, or with its nose in a bank, is moved out to
+/// where it touches, so that it does not leap at the first step.
+void clear_of_ground(const Model& model, State& state, const Participant& each) {
+    constexpr int most_moves = 4;
+    for (int move = 0; move < most_moves; ++move) {
+        SceneState trial = state.scene;
+        model.scene.find_contacts(trial, model.ground);
+        Touch deepest{.gap = -resting_margin};
+        for (const Contact& contact : trial.contacts) {
+            const bool own = contact.first - each.first_body < each.model.vehicle.unit_count();
+            if (own && contact.second == the_ground && contact.gap < deepest.gap) {
+                deepest = contact;
+            }
+        }
+        if (deepest.gap == -resting_margin) {
+            return;
+        }
+        for (ChassisState& unit : each.state.chain.units) {
+            unit.unit.position -= deepest.gap * deepest.normal;
+        }
+        each.bodies().place(state.scene);
+    }
+}
+
 /// Settles the vehicles, and puts every body in its place.
 void set_out(const Model& model, State& state) {
     state.safety = {};
@@ -184,6 +208,7 @@ void start(const Model& model, State& state) {
     const FloatMode mode;
     set_out(model, state);
     if (!is_frozen(state)) {
+        for_each_vehicle(model, state, [&](const Participant& each) { clear_of_ground(model, state, each); });
         model.scene.start(state.scene, model.ground);
         state.platform = model.platform.initial_state(state.vehicle.chassis().motion.specific_force);
     }

@@ -40,7 +40,7 @@ EEC1 = """BO_ 2364539904 EEC1: 8 Engine
 
 def record_two_buses():
     Path("played.log").write_text(PLAYED)
-    body_bus = '[can.body]\ntransport = "log"\nlog = "played.log"\nfd = true\n'
+    body_bus = '[can.body]\ntransport = "log"\nlog = "played.log"\n'
     Path("rig.toml").write_text('extends = "j1939_offline"\n' + body_bus)
     Path("in.csv").write_text("time,driver.throttle\n0,1\n1,1\n")
     run("run", "--vehicle", "truck", "--rig", "rig.toml", "--inputs", "in.csv", "--duration", 1, "--record", "bus.mcap",

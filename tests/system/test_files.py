@@ -28,7 +28,7 @@ def log_of(*arguments):
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_a_shipped_file_passes_by_name_and_without_its_kind(path):
     kind = path.parent.name.removesuffix("s")
-    write("plain.txt", re.sub(r"(?m)^kind = .*", "", path.read_text()))
+    write("plain.txt", re.sub(r"(?m)^kind = .*", "", path.read_text()).replace('"../', f'"{path.parent}/../'))
     names = [path.stem, path] + ([] if kind == "scenario" else ["plain.txt"])
     assert [file["kind"] for file in run_json("check", *names)["files"]] == [kind] * len(names)
 
@@ -120,6 +120,8 @@ def test_a_new_file_is_commented_passes_and_is_never_overwritten_unasked(kind):
 def test_the_keys_that_the_new_rig_leaves_commented_are_real():
     text = re.sub(r"(?m)^# (\[|\w+ = )", r"\1", run("new", "rig").stdout)
     text = text.replace("cockpit = true", "cockpit = false").replace("192.168.1.20", "127.0.0.1")
+    write("chassis.dbc", 'BO_ 1 WheelSpeeds: 8 Bench\n SG_ FrontLeft : 0|16@1+ (0.01,0) [0|600] "rad/s" Ecu\n'
+                         'BO_ 2 Valves: 8 Ecu\n SG_ InletFrontLeft : 0|1@1+ (1,0) [0|1] "" Bench\n')
     assert "USB" in run("check", write("rig.toml", text)).stdout
 
 

@@ -11,6 +11,7 @@ from pytest import approx
 from support import ROOT, read_csv, reference_data, run, run_json
 from terrain_files import read_png
 
+WHEELS_ALONE = ["--set", "vehicle.remove=shape"]
 LIBRARY = ROOT / "config/soils/soils.csv"
 
 
@@ -50,9 +51,16 @@ def test_every_named_soil_carries_a_vehicle():
     for row in rows:
         assert row["source"]
         soil = ["--set", f"ground.soil.all.type={row['name']}", "--set", "ground.soil_tiles=256"]
-        run("run", *soil, "--duration", 0.2, "--csv", "out.csv", "--signals", "wheel.1L.sinkage,body.speed")
+        run("run", *soil, *WHEELS_ALONE, "--duration", 0.2, "--csv", "out.csv", "--signals", "wheel.1L.sinkage,body.speed")
         log = read_csv("out.csv")
         assert 0 < log["wheel.1L.sinkage"][-1] < 0.501 and max(log["body.speed"]) < 0.005, row["name"]
+
+
+def test_a_car_that_sinks_to_its_belly_does_not_leap_out():
+    run("run", "--set", "ground.soil.all.type=wet_hanamoto_loam", "--duration", 1, "--csv", "out.csv",
+        "--signals", "body.z,contact.ground_force")
+    log = read_csv("out.csv")
+    assert max(log["body.z"]) < log["body.z"][0] + 0.001 and log["contact.ground_force"][-1] > 1000
 
 
 def test_the_named_soils_hold_the_published_figures():
@@ -135,9 +143,9 @@ def test_an_obstacle_in_soil_is_met_much_as_on_hard_ground(obstacle):
         "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n", encoding="utf-8")
     Path("a.toml").write_text(OBSTACLES[obstacle] + "\n", encoding="utf-8")
     signals = "wheel.1L.load,wheel.1L.sinkage"
-    hard = drive_4x4("a.toml", 0.8, signals, "start.speed=3", selector=0)
+    hard = drive_4x4("a.toml", 0.8, signals, "start.speed=3", "vehicle.remove=shape", selector=0)
     soil = drive_4x4("a.toml", 0.8, signals, "start.speed=3", "ground.soil.a.type=sandy_loam", "ground.soil_tiles=256",
-                     selector=0)
+                     "vehicle.remove=shape", selector=0)
     rolling = soil["wheel.1L.sinkage"][100]
     assert rolling > 0.02 and max(hard["wheel.1L.load"]) > 2 * hard["wheel.1L.load"][0]
     # To a wheel in its rut, the obstacle is at most a quarter higher.

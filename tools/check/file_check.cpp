@@ -1,5 +1,6 @@
 #include "tools/check/file_check.h"
 
+#include "config/reader/comparison/comparison.h"
 #include "config/reader/ground/terrain_file.h"
 #include "config/reader/kind_of_file.h"
 #include "config/reader/setup_reader.h"
@@ -16,6 +17,7 @@
 #include "tools/campaign/campaign_runner.h"
 #include "tools/check/csv_check.h"
 #include "tools/run/bus_report.h"
+#include "tools/tuning/first_draft.h"
 #include "tools/tyre/tyre_rig.h"
 
 #include <fmt/core.h>
@@ -72,6 +74,12 @@ std::string check_settings(FileKind kind, const std::string& name, SetupRequest 
     }
     if (kind == FileKind::campaign) {
         return summarise_campaign(name, setup);
+    }
+    if (kind == FileKind::spec) {
+        return summarise_spec_sheet(name);
+    }
+    if (kind == FileKind::comparison) {
+        return summarise_comparison(name);
     }
     const std::array slots{&setup.vehicle, &setup.ground, &setup.rig, &setup.scenario}; // as in FileKind
     *slots.at(static_cast<std::size_t>(kind)) = name;

@@ -1,3 +1,4 @@
+#include "config/reader/bodies/scene_reader.h"
 #include "config/reader/ground/soil_reader.h"
 #include "config/reader/setup.h"
 #include "config/reader/world_reader.h"
@@ -153,7 +154,11 @@ ExitStatus test_soil(const SoilOptions& options) {
                     parse_quantity(options.width, Quantity::length, {0.005, 5}, {"--width"}));
     const double speed = parse_quantity(options.speed, Quantity::speed, {1e-3, 30}, {"--speed"});
     const Document document = load_setup(options.setup);
-    SoilPool pool = read_world(document.root()).ground.soil;
+    // A setup has a vehicle. None runs here, so the soil's cells need not suit its tyres.
+    WorldSettings world{.ground = read_ground(document.root().section("ground")),
+                        .vehicle = read_vehicle(document.root().section("vehicle"))};
+    read_scene(document.root(), world);
+    SoilPool& pool = world.ground.soil;
     pool.regions.resize(std::min<std::size_t>(pool.regions.size(), 1));
     check_wheels_on_soil(document.root().section("ground"), pool, {wheel});
     document.finish();
