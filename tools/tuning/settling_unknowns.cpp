@@ -94,7 +94,6 @@ private:
     void settle_stages();
     MissedTarget aim_alone(std::size_t t, Places& movers);
     std::optional<Places> conflict_after_freeing(std::size_t t, const Places& freed);
-    bool step_through_scatter(std::size_t t);
     bool rescue(std::size_t t);
 
     TuningBench* bench_;
@@ -298,40 +297,10 @@ std::optional<Places> Tuner::conflict_after_freeing(std::size_t t, const Places&
     return std::nullopt;
 }
 
-/// A result such as an ABS stop scatters from one vehicle to the next, as it falls at another point of a
-/// cycle. No slope leads through that, so vehicles near by are tried at the usual step.
-bool Tuner::step_through_scatter(std::size_t t) {
-    constexpr double widest_scatter = 3; // tolerances
-    const TargetRole role = role_of(target(t));
-    if (role.smooth || role.slow || miss(tuning_.values, t) > widest_scatter) {
-        return false;
-    }
-    for (const double spreads : {-0.1, 0.1, -0.2, 0.2, -0.3, 0.3, -0.45, 0.45, -0.6, 0.6}) {
-        for (std::size_t p = 0; p < tuning_.values.size(); ++p) {
-            const TunedParameter& parameter = bench_->parameters()[p];
-            ParameterValues near = tuning_.values;
-            near[p] = std::clamp(near[p] + spreads * parameter.spread, parameter.lowest, parameter.highest);
-            // A parameter that an exact result has settled must not be traded for this one.
-            const auto is_spoilt = [&](std::size_t other) {
-                return other != t && miss(near, other) > std::max(miss(tuning_.values, other), 0.25);
-            };
-            if (holds(tuning_.fitted_to[p], t) && miss(near, t) < slack &&
-                std::ranges::none_of(active_, is_spoilt)) {
-                tuning_.values = near;
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /// Tries to meet a missed target by freeing more. If that fails, it gives up this target or one that
 /// contradicts it.
 bool Tuner::rescue(std::size_t t) {
     progress_(fmt::format("Looking for another way to meet {}", target(t).name));
-    if (step_through_scatter(t)) {
-        return true;
-    }
     Places movers;
     MissedTarget missed = aim_alone(t, movers);
     if (std::abs(miss_of(target(t), missed.nearest)) <= 1) {
