@@ -15,7 +15,7 @@ endforeach()
 configure_file(cli/commands.h.in ${DRIVELOOP_GENERATED}/tools/cli/commands.h @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|/yardstick/|/lint/|/library/")
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|/yardstick/|/lint/|/library/|/tools/view/")
 add_library(driveloop_tools STATIC ${sources})
 target_link_libraries(driveloop_tools PUBLIC driveloop_config nlohmann_json::nlohmann_json
                                       PRIVATE CLI11::CLI11 Eigen3::Eigen PkgConfig::libzip)

@@ -2,6 +2,7 @@
 
 #include "config/reader/can/can_reader.h"
 #include "config/reader/udp_reader.h"
+#include "config/reader/view_reader.h"
 
 #include <fmt/core.h>
 
@@ -61,6 +62,7 @@ RigSettings read_rig(const Section& rig) {
     if (rig.has("keyboard")) {
         settings.keyboard = rig.section("keyboard").origin("");
     }
+    settings.view = read_view(rig.section("view"));
     settings.buses = read_buses(rig.section("can"));
     if (settings.usb && settings.has_udp_cockpit()) {
         rig.refuse("udp", "the rig has two cockpits, one on USB and one on UDP",
@@ -73,6 +75,7 @@ std::string summarise(const RigSettings& rig) {
     std::string text = rig.udp ? summarise(*rig.udp) + '\n' : "";
     text += rig.usb ? summarise(*rig.usb) + '\n' : "";
     text += rig.keyboard ? "the terminal's keyboard\n" : "";
+    text += summarise(rig.view);
     for (const BusRig& bus : rig.buses) {
         text += summarise(bus) + '\n';
     }

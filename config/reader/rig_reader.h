@@ -4,6 +4,7 @@
 #include "config/reader/section.h"
 #include "drivers/can/bus_link.h"
 #include "io/udp/udp_settings.h"
+#include "io/view/view_settings.h"
 #include "rt_core/loop/real_time_thread.h"
 #include "rt_core/loop/timing.h"
 #include "rt_core/signals/signal_table.h"
@@ -25,6 +26,7 @@ struct RigSettings {
     std::optional<UsbRig> usb;
     std::optional<Origin> keyboard; ///< where it was asked for
     std::vector<BusRig> buses;
+    ViewSettings view;
     std::shared_ptr<const BaseSettings> base; ///< the motion base that is driven, if any
     std::vector<std::string> notices;         ///< about settings that have no effect with this rig
 

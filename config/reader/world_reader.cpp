@@ -1,5 +1,6 @@
 #include "config/reader/world_reader.h"
 
+#include "config/reader/appearance/appearance.h"
 #include "config/reader/bodies/scene_reader.h"
 #include "config/reader/fault/fault_reader.h"
 #include "config/reader/ground/soil_reader.h"
@@ -18,6 +19,7 @@ WorldSettings read_world(const Section& root, std::vector<SignalInfo> port_signa
     world.platform = read_platform(root.section("rig").section("platform"));
     world.animations = read_animations(root);
     read_scene(root, world);
+    read_appearance(root); // only a view has a use for it, but its mistakes are found here
     world.port_signals = std::move(port_signals);
     read_bench(root, world);
     return world;

@@ -85,7 +85,7 @@ Descriptor listen_on_tcp(Endpoint& local, const Origin& origin) {
     Descriptor listener = tcp_socket(address);
     setsockopt(listener.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     if (!listener || bind(listener.get(), &address.any, address.size) != 0 ||
-        listen(listener.get(), 1) != 0) {
+        listen(listener.get(), 16) != 0) {
         throw BadInput(origin, fmt::format("cannot listen on {}: {}", to_string(local), last_system_error()),
                        "Set listen to one of this host's own addresses and a port that is free.");
     }

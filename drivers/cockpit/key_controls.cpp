@@ -16,19 +16,17 @@ constexpr double return_rate = 1.5; ///< turn per second
 constexpr double rolling_speed = 1; ///< m/s; below it the rim stays where it is put, as when parking
 constexpr double rim_rate = 8;      ///< rad/s
 
-/// The share of full lock that the keys can reach. Lateral acceleration goes as angle × speed², so this
-/// holds it about level above the knee; the floor allows for understeer.
-double usable_lock(double speed) noexcept {
-    constexpr double knee = 5; // m/s
-    constexpr double floor = 0.03;
-    return std::lerp(floor, 1.0, 1 / (1 + speed * speed / (knee * knee)));
-}
-
 void approach(double& value, double target, double stride) noexcept {
     value = std::clamp(target, value - stride, value + stride);
 }
 
 } // namespace
+
+double usable_lock(double speed) noexcept {
+    constexpr double knee = 5; // m/s
+    constexpr double floor = 0.03;
+    return std::lerp(floor, 1.0, 1 / (1 + speed * speed / (knee * knee)));
+}
 
 KeyControls::KeyControls(const SignalTable& table, KeyboardRole role)
     : role_(role), throttle_(table.id("driver.throttle")), brake_(table.id("driver.brake")),

@@ -13,6 +13,10 @@ enum class KeyboardRole : std::uint8_t {
     switches, ///< beside another cockpit: it leaves the pedals and the steering alone
 };
 
+/// The share of full lock that the keys can reach. Lateral acceleration goes as angle × speed², so this
+/// holds it about level above the knee; the floor allows for understeer.
+double usable_lock(double speed) noexcept;
+
 /// Drives with single key presses, inside the tick.
 ///
 /// A terminal reports no release of a key and repeats only the last one pressed. So the pedals move in steps

@@ -13,4 +13,9 @@ add_custom_command(
   DEPENDS ${schemas}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   COMMENT "Compiling the FlatBuffers schemas")
-add_custom_target(driveloop_schemas DEPENDS ${cpp}/link_generated.h)
+add_custom_command(
+  OUTPUT ${cpp}/view_generated.h
+  COMMAND ${FLATC} --cpp --scoped-enums -o ${cpp} view.fbs
+  DEPENDS view.fbs
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_custom_target(driveloop_schemas DEPENDS ${cpp}/view_generated.h ${cpp}/link_generated.h)

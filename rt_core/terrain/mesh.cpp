@@ -71,6 +71,7 @@ public:
         tree_ = BoxTree(boxes, 4);
     }
 
+    [[nodiscard]] const TriangleMesh& mesh() const noexcept { return mesh_; }
     [[nodiscard]] PlanBox extent() const noexcept override { return tree_.box(); }
 
     [[nodiscard]] std::optional<LayerPoint> at(double x, double y) const noexcept override {
@@ -185,6 +186,11 @@ bool is_obstacle(const TriangleMesh& mesh) {
 
 std::shared_ptr<const Layer> make_mesh(TriangleMesh mesh) {
     return std::make_shared<MeshLayer>(std::move(mesh));
+}
+
+const TriangleMesh* mesh_of(const Layer& layer) {
+    const auto* mesh = dynamic_cast<const MeshLayer*>(&layer);
+    return mesh != nullptr ? &mesh->mesh() : nullptr;
 }
 
 } // namespace driveloop

@@ -29,5 +29,7 @@ bool is_obstacle(const TriangleMesh& mesh);
 
 /// Any number of levels above one another. At least one face must not be upright.
 std::shared_ptr<const Layer> make_mesh(TriangleMesh mesh);
+/// The faces of a layer that is a mesh, other than the upright ones. Null for another layer.
+const TriangleMesh* mesh_of(const Layer& layer);
 
 } // namespace driveloop

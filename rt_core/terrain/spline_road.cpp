@@ -98,6 +98,14 @@ public:
         return {first.start.x, first.start.y, math::atan2(first.linear.y, first.linear.x)};
     }
 
+    [[nodiscard]] SplineRoadSettings finely() const {
+        SplineRoadSettings road = road_;
+        road.points.resize(pieces_.size());
+        std::ranges::transform(pieces_, road.points.begin(), &Cubic::start);
+        road.points.push_back(pieces_.back().start + pieces_.back().offset(pieces_.back().length));
+        return road;
+    }
+
 private:
     struct Station {
         std::size_t piece = 0;
@@ -187,6 +195,11 @@ private:
 
 std::shared_ptr<const Layer> make_spline_road(const SplineRoadSettings& settings) {
     return std::make_shared<SplineRoad>(settings);
+}
+
+std::optional<SplineRoadSettings> road_of(const Layer& layer) {
+    const auto* road = dynamic_cast<const SplineRoad*>(&layer);
+    return road != nullptr ? std::optional(road->finely()) : std::nullopt;
 }
 
 std::vector<Vec3> follow_ground(const SplineRoadSettings& settings, double smoothing,

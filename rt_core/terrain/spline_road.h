@@ -21,6 +21,9 @@ struct SplineRoadSettings {
 /// A road along the natural cubic spline through the points. Its ends are round.
 std::shared_ptr<const Layer> make_spline_road(const SplineRoadSettings& settings);
 
+/// The settings of a layer that is such a road, with a point every two metres or less. Nothing for another.
+std::optional<SplineRoadSettings> road_of(const Layer& layer);
+
 /// Points a few metres apart along the same line, at the ground's height averaged over `smoothing` m of road.
 std::vector<Vec3> follow_ground(const SplineRoadSettings& settings, double smoothing,
                                 const std::function<double(PlanPoint)>& ground_height);

@@ -38,6 +38,7 @@ void declare_run(const Command& program) {
     run.option("--csv", request.csv, "Write signals to this CSV file, in SI; - is standard output");
     run.option("--signals", request.signals, "The signals for --csv, such as body.speed,wheel.*.load");
     run.option("--csv-rate", request.csv_rate, "Rows a second for --csv (default: 100)");
+    run.flag("--view", request.view, "Open the 3D view, in which the keys and a gamepad drive");
     run.flag("--strict", request.strict,
              "Do not run in real time if the system refuses any real-time request");
     run.flag("--json", options->json, "Print the report as JSON");

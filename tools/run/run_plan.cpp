@@ -10,6 +10,7 @@
 #include "rt_core/control/cycle_driver.h"
 #include "rt_core/world/model.h"
 #include "tools/run/output_paths.h"
+#include "tools/view_host/view_host.h"
 
 #include <fmt/core.h>
 
@@ -91,7 +92,8 @@ void seat_the_user(RunPlan& plan) {
     if (run.duration || (plan.rig.has_live_bus() && !KeyboardCockpit::available())) {
         return;
     }
-    if (!KeyboardCockpit::available()) {
+    const bool view_drives = plan.views && plan.views->can_drive();
+    if (!view_drives && !KeyboardCockpit::available()) {
         throw BadInput({"driveloop run"},
                        "nothing drives the vehicle or ends the run, and there is no terminal",
                        "Give --inputs FILE.csv, --cycle FILE.csv, --duration S or --rig udp. "
@@ -101,13 +103,13 @@ void seat_the_user(RunPlan& plan) {
     if (std::error_code error; std::filesystem::exists(default_calibration_file(), error)) {
         plan.rig.usb = UsbRig{.settings = {.loop_priority = plan.rig.real_time.priority, .origin = origin},
                               .calibration_file = default_calibration_file()};
-    } else {
+    } else if (!view_drives) {
         plan.rig.keyboard = origin;
     }
 }
 
-Clock choose_clock(const RunSettings& run, const RigSettings& rig) {
-    const Clock clock = run.clock.value_or(rig.is_live() ? Clock::realtime : Clock::fast);
+Clock choose_clock(const RunSettings& run, const RigSettings& rig, bool watched) {
+    const Clock clock = run.clock.value_or(rig.is_live() || watched ? Clock::realtime : Clock::fast);
     if (clock == Clock::lockstep && !rig.can_step()) {
         throw BadInput(run.clock_origin,
                        "the lockstep clock needs a peer on UDP, or an ECU that answers, to set the pace",
@@ -173,8 +175,9 @@ RunPlan plan_run(const RunRequest& request) {
     plan.run.clock_origin = request.clock.empty() ? plan.run.clock_origin : Origin{"--clock"};
     plan.csv_rate = read_csv_rate(request);
     plan.record_rate = read_record_rate(request);
+    plan.views = request.views || request.in_batch ? request.views : open_views(request.view, plan.rig.view);
     seat_the_user(plan);
-    plan.clock = choose_clock(plan.run, plan.rig);
+    plan.clock = choose_clock(plan.run, plan.rig, plan.views != nullptr);
     check_files(plan, document.files());
     plan.settings = document.to_toml();
     plan.notices = assumptions_of(setup.world.ground);

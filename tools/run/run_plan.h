@@ -10,6 +10,8 @@
 
 namespace driveloop {
 
+class ViewHost;
+
 /// The words of `driveloop run` as they were typed. Whatever is empty was not given.
 struct RunRequest {
     SetupRequest setup;
@@ -17,16 +19,19 @@ struct RunRequest {
     std::string duration, step, clock;
     std::string record, record_rate, csv, signals, csv_rate;
     bool strict = false;
+    bool view = false;
+    std::shared_ptr<ViewHost> views; ///< those of an earlier run, which are to follow this one
     bool in_batch = false; ///< one of many: the caller holds the StopSignals, and shows the progress
 };
 
-/// A request with its settings read and every choice made. Nothing has been opened for output.
+/// A request with its settings read and every choice made. No file has been opened for output.
 struct RunPlan {
     RunRequest request;
     std::string title;    ///< such as "truck on flat"
     std::string settings; ///< resolved TOML, for a recording
     std::shared_ptr<const Model> model;
     RigSettings rig;
+    std::shared_ptr<ViewHost> views; ///< null if there are none
     RunSettings run;
     std::optional<ScenarioSettings> scenario;
     Clock clock = Clock::fast;

@@ -4,6 +4,8 @@
 #include "io/text/strings.h"
 #include "rt_core/loop/stop_signals.h"
 #include "tools/run/bus_report.h"
+#include "tools/view_host/view_host.h"
+#include "tools/view_host/view_port.h"
 
 #include <fmt/core.h>
 
@@ -53,6 +55,10 @@ RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timi
     const SignalTable& table = simulation.table();
     const std::vector<SignalId> columns = select_signals(table, request_.signals);
     open_buses(plan, simulation);
+    if (plan.views) { // before the cockpits, which would find a wait for its window too long
+        view_ = std::make_unique<ViewPort>(plan.views, table, plan.title, plan.settings,
+                                           !plan.rig.usb && !plan.rig.has_udp_cockpit());
+    }
     open_rig(plan, simulation);
 
     if (!request_.record.empty()) {
@@ -98,7 +104,7 @@ void RunPorts::open_rig(const RunPlan& plan, const Simulation& simulation) {
     }
     if (rig.usb) {
         usb_.emplace(load_usb(*rig.usb), table);
-        if (!usb_->can_arm() && !KeyboardCockpit::available()) {
+        if (!usb_->can_arm() && !KeyboardCockpit::available() && !(plan.views && plan.views->can_drive())) {
             throw BadInput(
                 rig.usb->settings.origin, "the cockpit has no button that arms, and there is no terminal",
                 "Run it on a terminal, where Enter arms, or choose a button with driveloop calibrate.");
@@ -129,7 +135,7 @@ PanelText RunPorts::panel_text(const RunPlan& plan) const {
 
 std::vector<Port*> RunPorts::all() {
     std::vector<Port*> ports{
-        if_open(can_), if_open(udp_),      if_open(usb_), if_open(keyboard_),  &scripts_,
+        if_open(can_), if_open(udp_),      if_open(usb_), if_open(keyboard_),  view_.get(),       &scripts_,
         &log_,         if_open(recorder_), if_open(csv_), if_open(dashboard_), if_open(progress_)};
     std::erase(ports, nullptr);
     return ports;
@@ -153,6 +159,7 @@ std::vector<PortReport> RunPorts::close() {
     if (csv_) {
         reports.push_back(close_port(*csv_, request_.csv));
     }
+    view_.reset();
     dashboard_.reset();
     progress_.reset();
     keyboard_.reset();

@@ -53,6 +53,7 @@ private:
     std::optional<UsbCockpit> usb_;
     std::optional<KeyboardCockpit> keyboard_;
     std::shared_ptr<PlatformPort> platform_;
+    std::unique_ptr<Port> view_;
     std::optional<Recorder> recorder_;
     std::optional<CsvLog> csv_;
     std::optional<Dashboard> dashboard_;

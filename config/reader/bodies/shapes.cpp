@@ -15,30 +15,6 @@ constexpr Range shape_size{0.001, 1e4};
 constexpr Range shape_place{-1e4, 1e4};
 constexpr std::size_t most_shapes = 32;
 
-double read_length_unit(const Section& shape) {
-    try {
-        return parse_unit(shape.text_or("units", "m"), Quantity::length, shape.origin("units")).to_si(1);
-    } catch (const BadInput& error) {
-        shape.refuse("units", error);
-        return 1;
-    }
-}
-
-/// The body's forward, left and up, in the mesh's axes.
-Mat3 read_mesh_axes(const Section& shape) {
-    const bool y_up = shape.choice("up", {"z", "y"}, 0) == 1;
-    const std::size_t choice = shape.choice("forward", {"x", "y", "z", "-x", "-y", "-z"}, 0);
-    const std::array axes{no_rotation.x, no_rotation.y, no_rotation.z};
-    const Vec3 up = y_up ? no_rotation.y : no_rotation.z;
-    const Vec3 forward = (choice < 3 ? 1.0 : -1.0) * axes.at(choice % 3);
-    if (dot(up, forward) != 0) {
-        shape.refuse("forward", "forward and up are the same axis of the mesh",
-                     "Give the axis that points up, as in up = \"y\", and another for forward.");
-        return no_rotation;
-    }
-    return {forward, cross(up, forward), up};
-}
-
 /// In the body's frame; none after a problem.
 std::vector<Vec3> read_mesh_points(const Section& shape) {
     const double unit = read_length_unit(shape);
@@ -127,6 +103,29 @@ Mat3 read_axis(const Section& shape) {
 enum class ShapeType : std::uint8_t { box, cylinder, sphere, cone, hull };
 
 } // namespace
+
+double read_length_unit(const Section& shape) {
+    try {
+        return parse_unit(shape.text_or("units", "m"), Quantity::length, shape.origin("units")).to_si(1);
+    } catch (const BadInput& error) {
+        shape.refuse("units", error);
+        return 1;
+    }
+}
+
+Mat3 read_mesh_axes(const Section& shape) {
+    const bool y_up = shape.choice("up", {"z", "y"}, 0) == 1;
+    const std::size_t choice = shape.choice("forward", {"x", "y", "z", "-x", "-y", "-z"}, 0);
+    const std::array axes{no_rotation.x, no_rotation.y, no_rotation.z};
+    const Vec3 up = y_up ? no_rotation.y : no_rotation.z;
+    const Vec3 forward = (choice < 3 ? 1.0 : -1.0) * axes.at(choice % 3);
+    if (dot(up, forward) != 0) {
+        shape.refuse("forward", "forward and up are the same axis of the mesh",
+                     "Give the axis that points up, as in up = \"y\", and another for forward.");
+        return no_rotation;
+    }
+    return {forward, cross(up, forward), up};
+}
 
 BodyShape read_body_shape(const Section& shape) {
     const auto type =

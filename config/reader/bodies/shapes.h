@@ -5,6 +5,11 @@
 
 namespace driveloop {
 
+/// m in each of a mesh's `units`.
+double read_length_unit(const Section& shape);
+/// The body's forward, left and up, in the mesh's axes.
+Mat3 read_mesh_axes(const Section& shape);
+
 /// The shape that one table gives by its `type` and that type's keys.
 BodyShape read_body_shape(const Section& shape);
 

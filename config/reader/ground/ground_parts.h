@@ -6,6 +6,8 @@
 // What the readers of a ground's tables share.
 namespace driveloop {
 
+class PngImage;
+
 inline constexpr Range coordinate_range{-1e8, 1e8};
 inline constexpr Range size_range{1e-4, 1e8};
 inline constexpr Range height_range{-1e5, 1e5};
@@ -42,6 +44,8 @@ PlacedLayer read_survey_points(const Section& section);
 PlacedLayer read_base(const Section& section);
 /// A road whose points have no heights follows the layers below it.
 PlacedLayer read_road(const Section& section, const GroundSettings& below);
+/// Gives `use` the PNG that `file` names, and where its world file or `cell` puts it.
+void read_placed_image(const Section& section, const std::function<void(PngImage, const GridFrame&)>& use);
 std::shared_ptr<const SurfaceMap> read_surface_map(const Section& section,
                                                    const std::vector<Surface>& surfaces);
 

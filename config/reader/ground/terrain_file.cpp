@@ -261,9 +261,22 @@ PlacedLayer read_base(const Section& section) {
     return placed;
 }
 
+void read_placed_image(const Section& section, const std::function<void(PngImage, const GridFrame&)>& use) {
+    const GridKeys keys(section);
+    section.files("file", [&](SourceFiles& files) {
+        PngImage image(files.path(), files.read(files.path()));
+        GridFrame grid{image.columns(), image.rows()};
+        Georeference reference;
+        if (keys.place(files, grid, reference); !reference.placed && !section.has("cell")) {
+            throw BadInput(section.origin("file"), files.path() + " has no world file to give its size",
+                           "Add cell = \"NUMBER m\", the size of a pixel.");
+        }
+        use(std::move(image), grid);
+    });
+}
+
 std::shared_ptr<const SurfaceMap> read_surface_map(const Section& section,
                                                    const std::vector<Surface>& surfaces) {
-    const GridKeys keys(section);
     auto map = std::make_shared<SurfaceMap>();
     map->frame = PlanFrame(read_pose(section));
     const Section legend = section.section("colours");
@@ -278,14 +291,8 @@ std::shared_ptr<const SurfaceMap> read_surface_map(const Section& section,
             R"(Give each surface's colour, as in colours = { gravel = "#C0A080", none = "#FFFFFF" }.)");
     }
     map->legend.emplace_back();
-    section.files("file", [&](SourceFiles& files) {
-        const PngImage image(files.path(), files.read(files.path()));
-        map->grid = {image.columns(), image.rows()};
-        Georeference reference;
-        if (keys.place(files, map->grid, reference); !reference.placed && !section.has("cell")) {
-            throw BadInput(section.origin("file"), files.path() + " has no world file to give its size",
-                           "Add cell = \"NUMBER m\", the size of a pixel.");
-        }
+    read_placed_image(section, [&](const PngImage& image, const GridFrame& grid) {
+        map->grid = grid;
         map->pixels = classify(image, colours);
     });
     return map;
