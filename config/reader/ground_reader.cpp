@@ -131,6 +131,10 @@ GroundSettings read_ground(const Section& ground) {
     });
     for_each_named(ground, "patch",
                    [&](const std::string&, const Section& patch) { read_patch(patch, settings); });
+    const double friction_cap = ground.value_or("friction_cap", unlimited, Quantity::number, {0, 3});
+    for (Surface& surface : settings.surfaces) {
+        surface.friction = std::min(surface.friction, friction_cap);
+    }
     read_soil(ground, settings);
     settings.start = read_pose_or(ground.section("start"), settings.start);
     return settings;

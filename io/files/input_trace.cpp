@@ -106,15 +106,16 @@ InputTrace::InputTrace(const CsvTable& file, const SignalTable& table) {
     Problems problems;
     const CsvColumn time = find_time_column(file);
     std::set<std::size_t> used{time.index};
-    times_ = read_times(file, time, true, problems);
-    if (!times_.empty() && times_.front() > latest_start) {
-        problems.add(file.origin(0), fmt::format("the first row is at {} s", times_.front()),
+    std::vector<Track> tracks;
+    std::vector<double> times = read_times(file, time, true, problems);
+    if (!times.empty() && times.front() > latest_start) {
+        problems.add(file.origin(0), fmt::format("the first row is at {} s", times.front()),
                      "Count time from the start of the run.");
     }
     for (const SignalId id : table.inputs()) {
         if (const auto column = playable(table[id]) ? file.find({table[id].name}) : std::nullopt) {
             used.insert(column->index);
-            tracks_.push_back({id, table[id].whole, read_signal(file, *column, table[id], problems)});
+            tracks.push_back({id, table[id].whole, read_signal(file, *column, table[id], problems)});
         }
     }
     std::vector<CsvColumn> strays = file.columns();
@@ -123,28 +124,30 @@ InputTrace::InputTrace(const CsvTable& file, const SignalTable& table) {
     });
     refuse_columns(file, strays, table, problems);
     problems.throw_if_any();
+    rows_ = std::make_shared<const Rows>(std::move(times), std::move(tracks));
 }
 
 void InputTrace::read(Tick& tick) noexcept {
     constexpr double rounding = 1e-9; // s; a tick's time may fall just short of the row that it stands for
+    const auto& [times, tracks] = *rows_;
     const double reached = tick.time + rounding;
-    row_ = times_[row_] > reached ? 0 : row_;
-    while (row_ + 1 < times_.size() && times_[row_ + 1] <= reached) {
+    row_ = times[row_] > reached ? 0 : row_;
+    while (row_ + 1 < times.size() && times[row_ + 1] <= reached) {
         ++row_;
     }
-    const bool between = row_ + 1 < times_.size() && tick.time - rounding > times_[row_];
-    const double share = between ? (tick.time - times_[row_]) / (times_[row_ + 1] - times_[row_]) : 0;
-    for (const Track& track : tracks_) {
+    const bool between = row_ + 1 < times.size() && tick.time - rounding > times[row_];
+    const double share = between ? (tick.time - times[row_]) / (times[row_ + 1] - times[row_]) : 0;
+    for (const Track& track : tracks) {
         const double from = track.values[row_];
         tick.inputs[track.id] =
             between && !track.held ? from + share * (track.values[row_ + 1] - from) : from;
     }
-    finished_ = reached >= times_.back();
+    finished_ = reached >= times.back();
 }
 
 std::vector<SignalId> InputTrace::signals() const {
-    std::vector<SignalId> ids(tracks_.size());
-    std::ranges::transform(tracks_, ids.begin(), &Track::id);
+    std::vector<SignalId> ids(tracks().size());
+    std::ranges::transform(tracks(), ids.begin(), &Track::id);
     return ids;
 }
 

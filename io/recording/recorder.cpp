@@ -12,6 +12,7 @@
 #include <cmath>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 namespace driveloop {
 namespace {
@@ -27,6 +28,9 @@ constexpr std::size_t queued_can_frames = 1U << 16U; // 4 s of two full buses at
 
 struct Frame {
     std::uint64_t tick = 0;
+    std::uint64_t loop_tick = 0; ///< CAN frames go by this, which neither stops nor goes back
+    bool skipped = false;
+    std::optional<Rewind> rewind; ///< since the frame before
     std::vector<double> inputs;
     std::vector<double> signals;
 };
@@ -56,22 +60,32 @@ public:
         if (!settings.buses.empty()) {
             frames_channel_ = add_channel(frames_topic, "Frames");
         }
+        if (settings.may_branch) {
+            rewind_channel_ = add_channel(rewind_topic, "Rewind");
+        }
         file_.write(add_channel(run_topic, "Run"), 0,
                     encode_run({.program_version = DRIVELOOP_VERSION,
                                 .settings = settings.settings,
                                 .step = step_,
                                 .sample_rate = sample_rate_,
                                 .table = table,
-                                .buses = settings.buses}));
+                                .buses = settings.buses,
+                                .may_branch = settings.may_branch}));
         file_.flush();
     }
 
     void add(const Frame& frame) {
+        if (frame.rewind) {
+            end_block();
+            file_.write(rewind_channel_, time_, encode_rewind(*frame.rewind));
+            ticks_undone_ += frame.rewind->left_at - frame.rewind->back_to;
+        }
         if (block_.size() == block_ticks || frame.tick != block_.first_tick + block_.size()) {
             end_block();
             block_.first_tick = frame.tick;
         }
-        time_ = static_cast<std::uint64_t>(std::llround(static_cast<double>(frame.tick) * step_ * ns_per_s));
+        time_ = static_cast<std::uint64_t>(
+            std::llround(static_cast<double>(frame.tick + ticks_undone_) * step_ * ns_per_s));
         block_.inputs.insert(block_.inputs.end(), frame.inputs.begin(), frame.inputs.end());
         block_.digests.push_back(digest(frame.signals));
         const auto checks = block_.checks.insert(block_.checks.end(), frame.signals.size(), 0);
@@ -122,6 +136,8 @@ private:
     std::uint16_t sample_channel_;
     std::uint16_t end_channel_;
     std::uint16_t frames_channel_ = 0;
+    std::uint16_t rewind_channel_ = 0;
+    std::uint64_t ticks_undone_ = 0; ///< by rewinding; the times of the file may not go back
     TickBlock block_;
     std::vector<BusFrame> can_frames_;
     std::uint64_t time_ = 0; ///< ns, of the newest frame
@@ -145,14 +161,22 @@ struct Recorder::Parts {
             }
         } catch (const std::exception& error) {
             report.error = error.what();
+            failed = true;
         }
         return report.error.empty();
     }
 
-    void take_can_frames(std::uint64_t tick) {
-        for (const BusFrame* next = can_frames.front(); next != nullptr && next->tick <= tick;
+    void take(const Frame& frame) {
+        if (!frame.skipped) {
+            ++(attempt([&] { writer.add(frame); }) ? report.ticks : report.lost_ticks);
+        }
+        for (const BusFrame* next = can_frames.front(); next != nullptr && next->tick <= frame.loop_tick;
              next = can_frames.front()) {
-            attempt([&] { writer.add(*next); });
+            BusFrame entry = *next;
+            entry.tick = frame.tick - std::min(frame.loop_tick - entry.tick, frame.tick);
+            if (!frame.skipped) {
+                attempt([&] { writer.add(entry); });
+            }
             can_frames.pop();
         }
     }
@@ -167,8 +191,7 @@ struct Recorder::Parts {
         // The stop is looked at first: whatever was queued before it is then certain to be seen.
         while (!stop.stop_requested() || queue.front() != nullptr) {
             if (const Frame* frame = queue.front()) {
-                ++(attempt([&] { writer.add(*frame); }) ? report.ticks : report.lost_ticks);
-                take_can_frames(frame->tick);
+                take(*frame);
                 queue.pop();
             } else {
                 std::this_thread::sleep_for(idle_wait);
@@ -189,6 +212,10 @@ struct Recorder::Parts {
     RecordingWriter writer;
     Ring<Frame> queue;
     Ring<BusFrame> can_frames;
+    std::uint64_t loop_ticks = 0; ///< these three are the loop's
+    std::uint64_t last_tick = 0;
+    std::optional<Rewind> unsent_rewind;
+    std::atomic<bool> failed{false};
     RecorderReport report; ///< the thread's, until it is joined
     std::jthread thread;
 };
@@ -205,13 +232,37 @@ Recorder::Recorder(const RecorderSettings& settings, const SignalTable& table) {
 Recorder::~Recorder() = default;
 
 void Recorder::write(const Tick& tick) noexcept {
+    std::optional<Rewind>& rewind = parts_->unsent_rewind;
+    if (tick.index > 0 && tick.index <= parts_->last_tick) {
+        // Rewinds between which every tick was lost count as one.
+        rewind = rewind ? Rewind{rewind->left_at, std::min(rewind->back_to, tick.index - 1)}
+                        : Rewind{parts_->last_tick, tick.index - 1};
+    }
+    parts_->last_tick = tick.index;
+    const std::uint64_t loop_tick = parts_->loop_ticks++;
     if (Frame* frame = parts_->queue.claim()) {
         frame->tick = tick.index;
+        frame->loop_tick = loop_tick;
+        frame->skipped = false;
+        frame->rewind = std::exchange(rewind, std::nullopt);
         std::ranges::transform(parts_->inputs, frame->inputs.begin(),
                                [&](SignalId id) { return tick.inputs[id]; });
         std::ranges::copy(tick.signals, frame->signals.begin());
         parts_->queue.push();
     }
+}
+
+void Recorder::skip() noexcept {
+    const std::uint64_t loop_tick = parts_->loop_ticks++;
+    if (Frame* frame = parts_->queue.full() ? nullptr : parts_->queue.claim()) {
+        frame->loop_tick = loop_tick;
+        frame->skipped = true;
+        parts_->queue.push();
+    }
+}
+
+bool Recorder::is_failing() const noexcept {
+    return parts_->failed || parts_->queue.lost() > 0 || parts_->can_frames.lost() > 0;
 }
 
 bool Recorder::await_ready() {

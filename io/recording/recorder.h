@@ -18,6 +18,7 @@ struct RecorderSettings {
     double step = 0.001;      ///< s
     double sample_rate = 100; ///< Hz at which the values of all signals are kept; inputs are kept every tick
     std::vector<std::string> buses; ///< the names of the CAN buses
+    bool may_branch = false;        ///< the drive can be frozen and rewound
 };
 
 struct RecorderReport {
@@ -34,7 +35,8 @@ struct RecorderReport {
 
 /// Writes a run to an MCAP file, on a thread of its own. It must see write() of every tick from tick 0.
 ///
-/// A paced loop is never held up: ticks that do not fit in the queue are lost and counted.
+/// A paced loop is never held up: ticks that do not fit in the queue are lost and counted. With `may_branch`,
+/// a tick that is not later than the last begins a new branch.
 class Recorder final : public Port {
 public:
     /// Creates the file, or throws BadInput.
@@ -42,7 +44,12 @@ public:
     ~Recorder() override;
 
     void write(const Tick& tick) noexcept override;
+    /// In place of write(), in a tick of the loop in which the drive stands still. Its CAN frames are
+    /// dropped.
+    void skip() noexcept;
     bool await_ready() override;
+    /// Whether anything has been lost so far. Any thread may ask.
+    [[nodiscard]] bool is_failing() const noexcept;
 
     /// Where the loop's thread puts CAN frames, before the recorder's turn in their tick.
     [[nodiscard]] Ring<BusFrame>& can_frames() noexcept;

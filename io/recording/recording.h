@@ -11,6 +11,8 @@
 namespace driveloop {
 
 inline constexpr std::uint16_t recording_version = 1;
+/// Of a run that may be rewound. Any other is written in the first format, which older programs read.
+inline constexpr std::uint16_t branching_version = 2;
 
 struct RecordedRun {
     std::string program_version;
@@ -19,6 +21,15 @@ struct RecordedRun {
     double sample_rate = 0; ///< Hz
     SignalTable table;
     std::vector<std::string> buses; ///< the names of the CAN buses
+    bool may_branch = false;
+};
+
+/// The drive went back, and a new branch began with the tick after `back_to`.
+struct Rewind {
+    std::uint64_t left_at = 0;
+    std::uint64_t back_to = 0;
+
+    bool operator==(const Rewind&) const = default;
 };
 
 /// Consecutive ticks: the inputs of each, and a fingerprint of its signals.

@@ -89,9 +89,9 @@ Bytes encode_run(const RecordedRun& run) {
     for (const std::string& bus : run.buses) {
         buses.push_back(builder.CreateString(bus));
     }
-    builder.Finish(schema::CreateRunDirect(builder, recording_version, run.program_version.c_str(),
-                                           run.settings.c_str(), run.step, run.sample_rate, &signals,
-                                           &buses));
+    builder.Finish(schema::CreateRunDirect(builder, run.may_branch ? branching_version : recording_version,
+                                           run.program_version.c_str(), run.settings.c_str(), run.step,
+                                           run.sample_rate, &signals, &buses));
     return finished_bytes(builder);
 }
 
@@ -122,6 +122,12 @@ Bytes encode_frames(const std::vector<BusFrame>& frames) {
     return finished_bytes(builder);
 }
 
+Bytes encode_rewind(const Rewind& rewind) {
+    FlatBufferBuilder builder;
+    builder.Finish(schema::CreateRewind(builder, rewind.left_at, rewind.back_to));
+    return finished_bytes(builder);
+}
+
 Bytes encode_end(std::uint64_t lost_ticks) {
     FlatBufferBuilder builder;
     builder.Finish(schema::CreateEnd(builder, lost_ticks));
@@ -142,7 +148,8 @@ std::optional<RecordedRun> decode_run(ByteView bytes) {
     RecordedRun run{.program_version = stored->program_version()->str(),
                     .settings = stored->settings()->str(),
                     .step = stored->step(),
-                    .sample_rate = stored->sample_rate()};
+                    .sample_rate = stored->sample_rate(),
+                    .may_branch = stored->version() == branching_version};
     TextBudget budget(bytes.size());
     for (const schema::Signal* entry : *stored->signals()) {
         const SignalInfo signal = unpack_signal(*entry, budget);
@@ -205,6 +212,14 @@ std::optional<std::vector<BusFrame>> decode_frames(ByteView bytes, std::size_t b
         frames.push_back({entry->tick(), entry->bus(), entry->sent(), frame});
     }
     return frames;
+}
+
+std::optional<Rewind> decode_rewind(ByteView bytes) {
+    const Verified<schema::Rewind> stored(bytes);
+    if (!stored || stored->back_to() >= stored->left_at()) {
+        return std::nullopt;
+    }
+    return Rewind{stored->left_at(), stored->back_to()};
 }
 
 std::optional<std::uint64_t> decode_end(ByteView bytes) {

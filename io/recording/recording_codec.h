@@ -15,6 +15,7 @@ inline constexpr std::string_view run_topic = "/run";
 inline constexpr std::string_view ticks_topic = "/ticks";
 inline constexpr std::string_view sample_topic = "/signals";
 inline constexpr std::string_view frames_topic = "/can";
+inline constexpr std::string_view rewind_topic = "/rewinds";
 inline constexpr std::string_view end_topic = "/end";
 
 /// The binary schema, which lets any viewer decode the messages.
@@ -24,6 +25,7 @@ Bytes encode_run(const RecordedRun& run);
 Bytes encode_ticks(const TickBlock& block);
 Bytes encode_sample(const Sample& sample);
 Bytes encode_frames(const std::vector<BusFrame>& frames);
+Bytes encode_rewind(const Rewind& rewind);
 Bytes encode_end(std::uint64_t lost_ticks);
 
 // Each verifies its bytes, and gives nothing if they are malformed or do not suit the table.
@@ -34,6 +36,7 @@ std::optional<RecordedRun> decode_run(ByteView bytes);
 std::optional<TickBlock> decode_ticks(ByteView bytes, const SignalTable& table);
 std::optional<Sample> decode_sample(ByteView bytes, const SignalTable& table);
 std::optional<std::vector<BusFrame>> decode_frames(ByteView bytes, std::size_t buses);
+std::optional<Rewind> decode_rewind(ByteView bytes);
 std::optional<std::uint64_t> decode_end(ByteView bytes);
 
 } // namespace driveloop

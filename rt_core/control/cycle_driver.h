@@ -3,7 +3,7 @@
 #include "rt_core/control/route.h"
 #include "rt_core/control/speed_keeper.h"
 #include "rt_core/math/curve.h"
-#include "rt_core/signals/port.h"
+#include "rt_core/signals/script_port.h"
 
 #include <optional>
 
@@ -20,7 +20,7 @@ struct CycleScore {
 
 /// Follows a cycle with the selector and the pedals, looking ahead as a dynamometer driver does, and sets the
 /// road's grade if the cycle gives one.
-class CycleDriver : public Port {
+class CycleDriver : public ScriptPort {
 public:
     static constexpr double patience = 60; ///< s of trying to move on
 

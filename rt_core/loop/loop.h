@@ -50,6 +50,7 @@ public:
     Loop(Simulation& simulation, const LoopSettings& settings, HostClock& host);
 
     void attach(Port& port);
+    void step_by(StandIn& stand_in) { ticker_.step_by(stand_in); }
     [[nodiscard]] bool moves_hardware() const noexcept { return moves_hardware_; }
 
     /// Call it once. Another thread or a signal handler may set `stop`.

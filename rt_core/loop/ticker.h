@@ -8,6 +8,8 @@
 
 namespace driveloop {
 
+class StandIn;
+
 /// Runs whole ticks, with no thought of when: every port reads, the model steps, every port writes.
 class Ticker {
 public:
@@ -16,6 +18,8 @@ public:
 
     /// Ports take their turns in the order attached, so of two that set one input the later wins.
     void attach(Port& port) { ports_.push_back(&port); }
+    /// Before the start. It is attached as the next port.
+    void step_by(StandIn& stand_in);
     [[nodiscard]] const std::vector<Port*>& ports() const noexcept { return ports_; }
 
     /// Tick 0, which settles the vehicle in place of a step. It takes milliseconds.
@@ -25,7 +29,7 @@ public:
         ++tick_.index;
         tick_.time = static_cast<double>(tick_.index) * step_;
         read(wall_ns, trip);
-        simulation_->step();
+        stand_in_ ? step_stand_in() : simulation_->step();
         write();
     }
 
@@ -37,9 +41,11 @@ public:
 
 private:
     void read(std::int64_t wall_ns, Fault trip) noexcept;
+    void step_stand_in() noexcept;
     void write() noexcept;
 
     Simulation* simulation_;
+    StandIn* stand_in_ = nullptr;
     std::vector<Port*> ports_;
     Tick tick_;
     double step_;

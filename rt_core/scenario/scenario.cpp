@@ -49,13 +49,13 @@ bool ScenarioResult::passed() const {
 }
 
 Scenario::Scenario(const Simulation& simulation, ScenarioSettings settings, bool outlasted)
-    : model_(&simulation.model()), settings_(std::move(settings)),
-      outlasted_(outlasted || !settings_.has_end()), forward_speed_(simulation.table().id("body.vx")),
-      distance_(simulation.table().id("body.distance")), variables_(settings_.variables),
-      began_(settings_.steps.size(), not_known), judge_(settings_.measures, settings_.checks, model_->step),
-      feet_(simulation), follower_(simulation) {
-    if (settings_.dwell_series) {
-        dwell_series_.emplace(simulation, *settings_.dwell_series);
+    : model_(&simulation.model()), settings_(std::make_shared<const ScenarioSettings>(std::move(settings))),
+      outlasted_(outlasted || !settings_->has_end()), forward_speed_(simulation.table().id("body.vx")),
+      distance_(simulation.table().id("body.distance")), variables_(settings_->variables),
+      began_(settings_->steps.size(), not_known),
+      judge_(settings_->measures, settings_->checks, model_->step), feet_(simulation), follower_(simulation) {
+    if (settings_->dwell_series) {
+        dwell_series_.emplace(simulation, *settings_->dwell_series);
     }
     const SignalTable& table = simulation.table();
     auto chassis = model_->vehicle.chain().units().begin();
@@ -70,11 +70,11 @@ Scenario::Scenario(const Simulation& simulation, ScenarioSettings settings, bool
             wheels_.push_back({x, table.id(prefix + "y"), table.id(prefix + "yaw"), hub.x, hub.y});
         }
     }
-    for (std::size_t i = 0; i < settings_.others.size(); ++i) {
-        if (const OtherVehicle& other = model_->others[i]; !settings_.others[i].steps.empty()) {
-            others_.emplace_back(
-                other.prefix, std::make_unique<Scenario>(Simulation(other.model), settings_.others[i], true));
-            others_.back().second->first_signal_ = other.first_signal;
+    for (std::size_t i = 0; i < settings_->others.size(); ++i) {
+        if (const OtherVehicle& other = model_->others[i]; !settings_->others[i].steps.empty()) {
+            Scenario& its = others_.emplace_back(Simulation(other.model), settings_->others[i], true);
+            its.first_signal_ = other.first_signal;
+            its.prefix_ = other.prefix;
         }
     }
 }
@@ -87,26 +87,26 @@ Tick Scenario::own_part(const Tick& world) noexcept {
 }
 
 void Scenario::read(Tick& tick) noexcept {
-    for (const auto& [prefix, other] : others_) {
-        other->read(tick);
+    for (Scenario& other : others_) {
+        other.read(tick);
     }
     Tick own = own_part(tick);
     drive(own);
 }
 
 void Scenario::write(const Tick& tick) noexcept {
-    for (const auto& [prefix, other] : others_) {
-        other->write(tick);
+    for (Scenario& other : others_) {
+        other.write(tick);
     }
     watch(own_part(tick));
 }
 
 const StepSettings* Scenario::current() const noexcept {
-    return begun_ == 0 ? nullptr : &settings_.steps[begun_ - 1];
+    return begun_ == 0 ? nullptr : &settings_->steps[begun_ - 1];
 }
 
 const StepTrigger& Scenario::awaited() const noexcept {
-    return begun_ < settings_.steps.size() ? settings_.steps[begun_].trigger : settings_.end;
+    return begun_ < settings_->steps.size() ? settings_->steps[begun_].trigger : settings_->end;
 }
 
 bool Scenario::step_is_done() const noexcept {
@@ -148,7 +148,7 @@ void Scenario::begin_pedals(const PedalAction& action, const ExpressionValues& v
 }
 
 void Scenario::begin_step(const Tick& tick) noexcept {
-    const StepSettings& step = settings_.steps[begun_];
+    const StepSettings& step = settings_->steps[begun_];
     const ExpressionValues values = this->values();
     const DriverSignals& driver = model_->driver;
     // Before the step's own time and distance start again, so that those of the step before can be kept.
@@ -199,10 +199,10 @@ void Scenario::set_inputs(const StepSettings& step) const noexcept {
 /// The vehicle settles in the gear, and with the inputs, of the steps that begin at once.
 void Scenario::prepare_start(Tick& tick) noexcept {
     variables_[Variable::time] = variables_[Variable::step_time] = variables_[Variable::step_distance] = 0;
-    for (const StepSettings& step : settings_.steps) {
+    for (const StepSettings& step : settings_->steps) {
         const StepTrigger& trigger = step.trigger;
         const bool at_once =
-            trigger.is_given() ? !trigger.when && is_due(trigger, {}) : &step == settings_.steps.data();
+            trigger.is_given() ? !trigger.when && is_due(trigger, {}) : &step == settings_->steps.data();
         if (!at_once) {
             break;
         }
@@ -236,7 +236,7 @@ void Scenario::drive(Tick& tick) noexcept {
     // A step that gave way to the next at once still sets its inputs.
     for (; acted_ + 1 < begun_; ++acted_) {
         if (began_[acted_] == step_began_) {
-            set_inputs(settings_.steps[acted_]);
+            set_inputs(settings_->steps[acted_]);
         }
     }
     if (const StepSettings* step = current()) {
@@ -293,7 +293,7 @@ void Scenario::lose_patience(const Tick& tick) noexcept {
 }
 
 void Scenario::watch(const Tick& tick) noexcept {
-    if (given_up_ || (ended_ && (settings_.end.is_given() || !outlasted_))) {
+    if (given_up_ || (ended_ && (settings_->end.is_given() || !outlasted_))) {
         return;
     }
     if (in_series_ && dwell_series_) {
@@ -302,23 +302,24 @@ void Scenario::watch(const Tick& tick) noexcept {
     update_friction(tick.signals);
     update_variables(tick);
     const ExpressionValues values = this->values();
-    while (begun_ < settings_.steps.size() && is_due(awaited(), values)) {
+    while (begun_ < settings_->steps.size() && is_due(awaited(), values)) {
         begin_step(tick);
     }
     judge_.watch(tick.time, begun_ - 1, world_.signals, variables_);
-    ended_ = ended_ || (settings_.has_end() && begun_ == settings_.steps.size() && is_due(awaited(), values));
+    ended_ =
+        ended_ || (settings_->has_end() && begun_ == settings_->steps.size() && is_due(awaited(), values));
     if (!ended_) {
         lose_patience(tick);
     }
 }
 
 std::string Scenario::why_unfinished() const {
-    const bool all_begun = begun_ == settings_.steps.size();
+    const bool all_begun = begun_ == settings_->steps.size();
     if (in_series_ && dwell_series_ && !dwell_series_->done()) {
         return dwell_series_->obstacle().empty() ? "the run ended before the last sine with dwell"
                                                  : std::string(dwell_series_->obstacle());
     }
-    if (ended_ || (all_begun && outlasted_ && !given_up_ && !settings_.end.is_given())) {
+    if (ended_ || (all_begun && outlasted_ && !given_up_ && !settings_->end.is_given())) {
         return "";
     }
     const StepTrigger& trigger = awaited();
@@ -330,7 +331,7 @@ std::string Scenario::why_unfinished() const {
     } else if (trigger.when) {
         wait = trigger.when_text;
     }
-    const std::string text = (all_begun ? "the end" : "step " + settings_.steps[begun_].name) +
+    const std::string text = (all_begun ? "the end" : "step " + settings_->steps[begun_].name) +
                              " had waited " + seconds_text(variables_[Variable::step_time]) + " for " + wait;
     if (stuck_) {
         return text + ", and the vehicle was standing still";
@@ -341,11 +342,11 @@ std::string Scenario::why_unfinished() const {
 ScenarioResult Scenario::result() const {
     ScenarioResult result{.checks = judge_.results(), .unfinished = why_unfinished()};
     for (std::size_t i = 0; i < began_.size(); ++i) {
-        result.steps.push_back({settings_.steps[i].name, began_[i]});
+        result.steps.push_back({settings_->steps[i].name, began_[i]});
     }
-    for (const auto& [prefix, other] : others_) {
-        for (const auto& [name, time] : other->result().steps) {
-            result.steps.push_back({prefix + name, time});
+    for (const Scenario& other : others_) {
+        for (const auto& [name, time] : other.result().steps) {
+            result.steps.push_back({other.prefix_ + name, time});
         }
     }
     for (const MeasureSettings& measure : judge_.measures()) {

@@ -2,6 +2,7 @@
 
 #include "rt_core/scenario/path_follower.h"
 #include "rt_core/scenario/scenario_settings.h"
+#include "rt_core/signals/script_port.h"
 
 namespace driveloop {
 
@@ -28,7 +29,7 @@ struct ScenarioResult {
 ///
 /// A step's pedal action lasts until another step has one, and so does its steering. Steps begin at the end
 /// of a tick, on that tick's signals, and act from the next.
-class Scenario final : public Port {
+class Scenario final : public ScriptPort {
 public:
     /// With `outlasted`, something else says when the run ends, and only an explicit end stops the judging.
     Scenario(const Simulation& simulation, ScenarioSettings settings, bool outlasted = false);
@@ -70,13 +71,14 @@ private:
     void lose_patience(const Tick& tick) noexcept;
 
     const Model* model_;
-    ScenarioSettings settings_;
+    std::shared_ptr<const ScenarioSettings> settings_; ///< its drivers point into them
     bool outlasted_;
     SignalId first_signal_ = 0; ///< of its vehicle's, among the world's
+    std::string prefix_;        ///< of their names
     Tick world_;
     SignalId forward_speed_, distance_;
     std::vector<WheelPlace> wheels_;
-    std::vector<std::pair<std::string, std::unique_ptr<Scenario>>> others_; ///< by their prefixes
+    std::vector<Scenario> others_;
     std::vector<double> variables_;
     std::vector<double> began_; ///< s, for each step
     Judge judge_;

@@ -23,6 +23,7 @@ struct ExportOptions {
     std::string csv, mdf, candump;
     std::string signals;
     std::string rate;
+    std::string branch;
 
     /// Says what was written, unless standard output is one of the files.
     void tell(const std::string& what, const std::string& path) const {
@@ -71,7 +72,7 @@ void check_paths(const ExportOptions& options) {
 }
 
 void write_csv(const ExportOptions& options, const std::vector<SignalId>& signals, double rate) {
-    RecordingReader recording(options.recording);
+    RecordingReader recording(options.recording, parse_branch(options.branch));
     CsvLog log(options.csv, recording.run().table, signals, rate);
     while (const auto sample = recording.next_sample()) {
         while (!log.await_ready()) {
@@ -89,7 +90,8 @@ void write_csv(const ExportOptions& options, const std::vector<SignalId>& signal
 
 void write_mdf(const ExportOptions& options, const std::vector<SignalId>& signals) {
     DraftFile file(options.mdf);
-    const MdfCounts counts = export_mdf(options.recording, signals, file.stream());
+    const MdfCounts counts =
+        export_mdf(options.recording, parse_branch(options.branch), signals, file.stream());
     file.keep();
     options.tell(fmt::format("{} samples of {} signals{}", counts.samples, signals.size(),
                              counts.frames > 0 ? fmt::format(" and {} frames", counts.frames) : ""),
@@ -97,7 +99,7 @@ void write_mdf(const ExportOptions& options, const std::vector<SignalId>& signal
 }
 
 void write_candump(const ExportOptions& options) {
-    RecordingReader recording(options.recording);
+    RecordingReader recording(options.recording, parse_branch(options.branch));
     const RecordedRun& run = recording.run();
     std::optional<DraftFile> file;
     std::ostream& out = options.candump == "-" ? std::cout : file.emplace(options.candump).stream();
@@ -119,7 +121,7 @@ void write_candump(const ExportOptions& options) {
 }
 
 ExitStatus export_all(const ExportOptions& options) {
-    RecordingReader recording(options.recording);
+    RecordingReader recording(options.recording, parse_branch(options.branch));
     const RecordedRun& run = recording.run();
     check_paths(options);
     const std::vector<SignalId> signals = select_signals(run.table, options.signals);
@@ -144,6 +146,10 @@ ExitStatus export_all(const ExportOptions& options) {
     if (const std::string gaps = describe_gaps(recording.extent()); !gaps.empty()) {
         fmt::print(stderr, "{}: {}\n", options.recording, gaps);
     }
+    if (options.branch.empty() && !recording.rewinds().empty()) {
+        fmt::print(stderr, "{}: {} This is the last; --branch chooses another.\n", options.recording,
+                   describe_branches(recording));
+    }
     return ExitStatus::done;
 }
 
@@ -162,6 +168,8 @@ void declare_export(const Command& program) {
     command.option("--signals", options->signals,
                    "The signals, as A,B,wheel.*.speed; '*' gives all, which is the default for --mdf");
     command.option("--csv-rate", options->rate, "Rows a second (100), up to the rate that was recorded");
+    command.option("--branch", options->branch,
+                   "Of a drive that was rewound: the branch, from 1 (default: the last)");
     command.footer("Examples:\n"
                    "  driveloop export drive.mcap --csv drive.csv --signals body.speed,gearbox.gear\n"
                    "  driveloop export drive.mcap --mdf drive.mf4 --candump drive.log");

@@ -22,6 +22,7 @@ struct ReplayOptions {
     std::string recording;
     std::vector<std::string> overrides;
     std::string resume_at;
+    std::string branch;
     bool json = false;
 };
 
@@ -29,6 +30,8 @@ struct Verdict {
     ReplayResult result;
     RecordingExtent extent;                  ///< whole only if nothing differed
     std::optional<std::uint64_t> resumed_at; ///< the tick of the snapshot, if the replay got that far
+    std::size_t branch = 0;                  ///< counting from 1
+    std::size_t branches = 0;
 
     [[nodiscard]] bool reached_gap() const { return !result.difference && extent.lost_ticks > 0; }
 };
@@ -124,6 +127,9 @@ void print_difference(const Difference& difference, const RecordedRun& run) {
 }
 
 void print_text(const Verdict& verdict, const RecordedRun& run) {
+    if (verdict.branches > 1) {
+        fmt::print("Branch {} of {}: ", verdict.branch, verdict.branches);
+    }
     if (verdict.resumed_at) {
         fmt::print("Resumed from a snapshot at tick {} ({} s)\n", *verdict.resumed_at,
                    time_of(*verdict.resumed_at, run));
@@ -153,6 +159,8 @@ void print_json(const Verdict& verdict, const RecordedRun& run) {
               {"identical", !difference && !verdict.reached_gap()},
               {"ticks", verdict.result.ticks},
               {"signals", run.table.size()},
+              {"branch", verdict.branch},
+              {"branches", verdict.branches},
               {"recorded_by", run.program_version},
               {"resumed_at_tick", verdict.resumed_at ? Json(*verdict.resumed_at) : Json()},
               {"difference", nullptr}};
@@ -170,14 +178,25 @@ void print_json(const Verdict& verdict, const RecordedRun& run) {
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
+/// Replays every branch, or the one asked for, until one is not identical.
 ExitStatus replay_file(const ReplayOptions& options) {
-    RecordingReader recording(options.recording);
-    const Verdict verdict = judge(recording, options);
-    (options.json ? print_json : print_text)(verdict, recording.run());
-    if (verdict.result.difference) {
-        return ExitStatus::check_failed;
+    const std::optional<std::size_t> asked = parse_branch(options.branch);
+    for (std::size_t branch = asked.value_or(0);; ++branch) {
+        RecordingReader recording(options.recording, branch);
+        Verdict verdict = judge(recording, options);
+        verdict.branch = branch + 1;
+        verdict.branches = recording.rewinds().size() + 1;
+        const ExitStatus status = verdict.result.difference ? ExitStatus::check_failed
+                                  : verdict.reached_gap()   ? ExitStatus::run_invalid
+                                                            : ExitStatus::done;
+        const bool last = asked || status != ExitStatus::done || verdict.branch == verdict.branches;
+        if (last || !options.json) {
+            (options.json ? print_json : print_text)(verdict, recording.run());
+        }
+        if (last) {
+            return status;
+        }
     }
-    return verdict.reached_gap() ? ExitStatus::run_invalid : ExitStatus::done;
 }
 
 } // namespace
@@ -191,6 +210,8 @@ void declare_replay(const Command& program) {
     command.option("--set", options->overrides, "Change a recorded setting, as KEY=VALUE");
     command.option("--resume-at", options->resume_at,
                    "Take a snapshot at this time, start afresh, restore it and go on");
+    command.option("--branch", options->branch,
+                   "Of a drive that was rewound: the branch, from 1 (default: each in turn)");
     command.flag("--json", options->json, "Report as JSON");
     command.footer("Example: driveloop replay drive.mcap --set ground.friction=0.5");
     command.action([options] { return replay_file(*options); });

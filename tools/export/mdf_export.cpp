@@ -65,8 +65,8 @@ std::string frame_record(const BusFrame& entry, double step, std::uint32_t data_
 }
 
 template <typename Use>
-void for_each_frame(const std::string& path, Use use) {
-    RecordingReader recording(path);
+void for_each_frame(const std::string& path, std::optional<std::size_t> branch, Use use) {
+    RecordingReader recording(path, branch);
     while (const auto frames = recording.next_frames()) {
         for (const BusFrame& entry : *frames) {
             use(FrameKind{entry.bus, entry.frame.remote}, entry);
@@ -74,9 +74,10 @@ void for_each_frame(const std::string& path, Use use) {
     }
 }
 
-std::uint64_t add_frames(const std::string& path, const RecordedRun& run, MdfWriter& writer) {
+std::uint64_t add_frames(const std::string& path, std::optional<std::size_t> branch, const RecordedRun& run,
+                         MdfWriter& writer) {
     std::map<FrameKind, std::uint32_t> data_bytes;
-    for_each_frame(path, [&](FrameKind kind, const BusFrame& entry) {
+    for_each_frame(path, branch, [&](FrameKind kind, const BusFrame& entry) {
         const std::size_t room = entry.frame.remote ? 0
                                  : entry.frame.fd   ? fd_frame_bytes
                                                     : classic_frame_bytes;
@@ -85,7 +86,7 @@ std::uint64_t add_frames(const std::string& path, const RecordedRun& run, MdfWri
     std::uint64_t count = 0;
     for (const auto& group : data_bytes) {
         writer.begin_group(frame_group(run.buses.at(group.first.first), group.first.second, group.second));
-        for_each_frame(path, [&](FrameKind kind, const BusFrame& entry) {
+        for_each_frame(path, branch, [&](FrameKind kind, const BusFrame& entry) {
             if (kind == group.first) {
                 writer.add_record(frame_record(entry, run.step, group.second));
                 ++count;
@@ -97,8 +98,9 @@ std::uint64_t add_frames(const std::string& path, const RecordedRun& run, MdfWri
 
 } // namespace
 
-MdfCounts export_mdf(const std::string& recording, const std::vector<SignalId>& signals, std::ostream& out) {
-    RecordingReader reader(recording);
+MdfCounts export_mdf(const std::string& recording, std::optional<std::size_t> branch,
+                     const std::vector<SignalId>& signals, std::ostream& out) {
+    RecordingReader reader(recording, branch);
     const RecordedRun& run = reader.run();
     MdfWriter writer(out);
     MdfCounts counts;
@@ -111,7 +113,7 @@ MdfCounts export_mdf(const std::string& recording, const std::vector<SignalId>& 
         writer.add_record(record);
         ++counts.samples;
     }
-    counts.frames = run.buses.empty() ? 0 : add_frames(recording, run, writer);
+    counts.frames = run.buses.empty() ? 0 : add_frames(recording, branch, run, writer);
     writer.finish(fmt::format("Simulated by Driveloop {} with a step of {:g} ms", run.program_version,
                               1000 * run.step));
     return counts;

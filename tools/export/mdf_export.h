@@ -3,6 +3,7 @@
 #include "rt_core/signals/signal_table.h"
 
 #include <cstdint>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ struct MdfCounts {
 };
 
 /// Writes every recorded sample of the signals, and every CAN frame, as MDF 4.1. Throws BadInput.
-MdfCounts export_mdf(const std::string& recording, const std::vector<SignalId>& signals, std::ostream& out);
+MdfCounts export_mdf(const std::string& recording, std::optional<std::size_t> branch,
+                     const std::vector<SignalId>& signals, std::ostream& out);
 
 } // namespace driveloop

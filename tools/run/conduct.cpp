@@ -1,6 +1,7 @@
 #include "tools/run/conduct.h"
 
 #include "rt_core/loop/stop_signals.h"
+#include "tools/run/run_supervisor.h"
 
 #include <fmt/core.h>
 
@@ -65,15 +66,20 @@ RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
     }
     Simulation simulation(plan.model);
     HostClock host;
-    Loop loop(simulation, {plan.clock, plan.run.duration, plan.rig.limits}, host);
+    RunSupervisor* const supervisor = plan.request.supervisor;
+    Loop loop(simulation, {plan.clock, supervisor ? std::nullopt : plan.run.duration, plan.rig.limits}, host);
     RunPorts ports(plan, simulation, loop.timing());
 
     std::optional<StopSignals> signals;
-    if (!plan.request.in_batch) {
+    if (!plan.request.in_batch && !supervisor) {
         signals.emplace();
     }
-    for (Port* port : ports.all()) {
-        loop.attach(*port);
+    if (supervisor) {
+        supervisor->take_charge(plan, simulation, ports, loop);
+    } else {
+        for (Port* port : ports.all()) {
+            loop.attach(*port);
+        }
     }
     if (signals && (loop.moves_hardware() || (plan.clock != Clock::fast && can_draw()))) {
         signals->forbid_suspending();
@@ -96,6 +102,9 @@ RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
                          thread ? thread->requests() : std::vector<HostRequest>()};
     }
     thread.reset();
+    if (supervisor) {
+        supervisor->let_go();
+    }
 
     report.ports = ports.close();
     report.drive = ports.drive();

@@ -89,7 +89,8 @@ void seat_the_user(RunPlan& plan) {
             plan.run.duration = std::max(plan.run.duration.value_or(0), length);
         }
     }
-    if (run.duration || (plan.rig.has_live_bus() && !KeyboardCockpit::available())) {
+    if (run.duration ||
+        ((plan.rig.has_live_bus() || plan.request.supervisor) && !KeyboardCockpit::available())) {
         return;
     }
     const bool view_drives = plan.views && plan.views->can_drive();
@@ -177,7 +178,7 @@ RunPlan plan_run(const RunRequest& request) {
     plan.record_rate = read_record_rate(request);
     plan.views = request.views || request.in_batch ? request.views : open_views(request.view, plan.rig.view);
     seat_the_user(plan);
-    plan.clock = choose_clock(plan.run, plan.rig, plan.views != nullptr);
+    plan.clock = choose_clock(plan.run, plan.rig, plan.views || request.supervisor);
     check_files(plan, document.files());
     plan.settings = document.to_toml();
     plan.notices = assumptions_of(setup.world.ground);

@@ -10,6 +10,7 @@
 
 namespace driveloop {
 
+class RunSupervisor;
 class ViewHost;
 
 /// The words of `driveloop run` as they were typed. Whatever is empty was not given.
@@ -18,6 +19,7 @@ struct RunRequest {
     std::string inputs, cycle;
     std::string duration, step, clock;
     std::string record, record_rate, csv, signals, csv_rate;
+    RunSupervisor* supervisor = nullptr; ///< an instructor's station, which starts and ends the drive
     bool strict = false;
     bool view = false;
     std::shared_ptr<ViewHost> views; ///< those of an earlier run, which are to follow this one

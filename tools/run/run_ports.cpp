@@ -66,6 +66,7 @@ RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timi
         for (const BusRig& rig : plan.rig.buses) {
             settings.buses.push_back(rig.bus.name);
         }
+        settings.may_branch = request_.supervisor != nullptr;
         recorder_.emplace(settings, table);
         if (can_) {
             can_->record_in(recorder_->can_frames());

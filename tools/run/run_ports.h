@@ -36,6 +36,9 @@ public:
     std::vector<PortReport> close();
 
     [[nodiscard]] const Scripts& scripts() const noexcept { return scripts_; }
+    [[nodiscard]] Scripts& scripts() noexcept { return scripts_; }
+    /// Null without a recording.
+    [[nodiscard]] Recorder* recorder() noexcept { return recorder_ ? &*recorder_ : nullptr; }
     [[nodiscard]] const DriveSummary& drive() const noexcept { return log_.summary(); }
     /// Empty without a link.
     [[nodiscard]] std::string udp_address() const { return udp_ ? udp_->address() : ""; }

@@ -13,7 +13,7 @@ namespace driveloop {
 
 /// What drives a run from files: any of inputs, a cycle and a scenario. Without a duration, the longest ends
 /// it.
-class Scripts final : public Port {
+class Scripts final : public ScriptPort {
 public:
     /// Reads the files, or throws BadInput. The simulation must outlive this.
     Scripts(const RunSettings& run, const std::optional<ScenarioSettings>& scenario,

@@ -159,9 +159,66 @@ TEST_F(Recording, OtherFilesAreNamedForWhatTheyAre) {
     };
     EXPECT_THAT(with_message("/camera", {1, 2, 3}), HasSubstr("not a Driveloop recording"));
     EXPECT_THAT(with_message(run_topic, {1, 2, 3}), HasSubstr("malformed"));
-    // A FlatBuffers table whose only field, the first, is 2.
-    EXPECT_THAT(with_message(run_topic, {12, 0, 0, 0, 0, 0, 6, 0, 8, 0, 4, 0, 6, 0, 0, 0, 2, 0, 0, 0}),
-                HasSubstr("in format 2"));
+    // A FlatBuffers table whose only field, the first, is 3.
+    EXPECT_THAT(with_message(run_topic, {12, 0, 0, 0, 0, 0, 6, 0, 8, 0, 4, 0, 6, 0, 0, 0, 3, 0, 0, 0}),
+                HasSubstr("in format 3"));
+}
+
+TEST_F(Recording, EachBranchOfARewoundDriveReadsAsAWholeRun) {
+    settings.may_branch = true;
+    settings.buses = {"chassis"};
+    Recorder recorder(settings, table);
+    std::uint64_t loop_tick = 0;
+    const auto drive = [&](std::uint64_t first, std::uint64_t last, std::uint8_t mark) {
+        for (tick.index = first; tick.index <= last; ++tick.index) {
+            inputs[throttle] = signals[speed] = mark;
+            recorder.can_frames().put({.tick = loop_tick++, .frame = {.id = mark}});
+            recorder.write(tick);
+        }
+        for (int frozen = 0; frozen < 50; ++frozen) {
+            recorder.can_frames().put({.tick = loop_tick++, .frame = {.id = 99}});
+            recorder.skip();
+        }
+    };
+    drive(0, 700, 1);
+    drive(451, 900, 2);
+    drive(124, 300, 3); // from before the first fork
+    ASSERT_TRUE(recorder.close().complete());
+
+    const std::array<std::uint64_t, 3> ends{700, 900, 300};
+    const std::array<std::uint64_t, 3> forks{700, 450, 123};
+    for (std::size_t branch = 0; branch < 3; ++branch) {
+        const auto mark = [&](std::uint64_t index) { return index > forks.at(branch) ? branch + 1 : 1; };
+        RecordingReader ticks(path, branch);
+        EXPECT_THAT(ticks.rewinds(), ElementsAre(Rewind{700, 450}, Rewind{900, 123}));
+        std::uint64_t index = 0;
+        while (const auto block = ticks.next_ticks()) {
+            for (std::size_t row = 0; row < block->size(); ++row, ++index) {
+                ASSERT_EQ(block->first_tick + row, index);
+                ASSERT_EQ(block->inputs[row * table.inputs().size()], mark(index));
+            }
+        }
+        EXPECT_EQ(index, ends.at(branch) + 1);
+        EXPECT_EQ(describe_gaps(ticks.extent()), "");
+
+        RecordingReader samples(path, branch);
+        for (index = 0; const auto sample = samples.next_sample(); index += 10) {
+            ASSERT_EQ(sample->tick, index);
+            ASSERT_EQ(sample->values[speed], mark(index));
+        }
+        EXPECT_EQ(index, ends.at(branch) + 10);
+
+        RecordingReader bus(path, branch);
+        for (index = 0; const auto frames = bus.next_frames();) {
+            for (const BusFrame& entry : *frames) {
+                ASSERT_EQ(entry.tick, index);
+                ASSERT_EQ(entry.frame.id, mark(index++));
+            }
+        }
+        EXPECT_EQ(index, ends.at(branch) + 1);
+    }
+    EXPECT_EQ(extent_of(path).ticks, 301);
+    EXPECT_THROW(RecordingReader(path, 3), BadInput);
 }
 
 TEST_F(Recording, AFileThatCannotBeMadeIsBadInput) {
