@@ -17,7 +17,7 @@ constexpr auto telltales = std::to_array<std::pair<FileKind, std::string_view>>(
     {FileKind::spec, "class known target"},
     {FileKind::campaign, "scenario sweep suite set"},
     {FileKind::comparison, "compare first_row hold_speed input"},
-    {FileKind::scenario, "vehicle ground rig start run step check measure path animation fault"},
+    {FileKind::scenario, "vehicle ground rig start run step check measure path animation fault lesson"},
     {FileKind::rig, "udp usb view keyboard timing platform can hand_over"},
     {FileKind::calibration, "devices controls"},
     {FileKind::ground,

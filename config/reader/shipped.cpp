@@ -36,9 +36,11 @@ std::string shipped_folder() {
 std::vector<std::string> shipped_names(FileKind kind) {
     std::vector<std::string> names;
     std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder_of(kind), ignored)) {
-        if (entry.path().extension() == ".toml") {
-            names.push_back(entry.path().stem());
+    for (const std::string within : {"", "lessons/"}) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder_of(kind) / within, ignored)) {
+            if (entry.path().extension() == ".toml") {
+                names.push_back(within + entry.path().stem().string());
+            }
         }
     }
     std::ranges::sort(names);

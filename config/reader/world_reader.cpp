@@ -7,6 +7,7 @@
 #include "config/reader/run_reader.h"
 #include "config/reader/scenario/path_reader.h"
 #include "config/reader/vehicle/parts.h"
+#include "rt_core/lesson/examiner.h"
 
 namespace driveloop {
 
@@ -21,6 +22,9 @@ WorldSettings read_world(const Section& root, std::vector<SignalInfo> port_signa
     read_scene(root, world);
     read_appearance(root); // only a view has a use for it, but its mistakes are found here
     world.port_signals = std::move(port_signals);
+    if (root.has("lesson")) {
+        std::ranges::copy(lesson_signals(), std::back_inserter(world.port_signals));
+    }
     read_bench(root, world);
     return world;
 }

@@ -45,7 +45,8 @@ void add_checks(const DwellResult& series, std::vector<CheckResult>& checks) {
 } // namespace
 
 bool ScenarioResult::passed() const {
-    return unfinished.empty() && std::ranges::all_of(checks, &CheckResult::passed);
+    return unfinished.empty() && std::ranges::all_of(checks, &CheckResult::passed) &&
+           (!lesson || lesson->passed);
 }
 
 Scenario::Scenario(const Simulation& simulation, ScenarioSettings settings, bool outlasted)
@@ -56,6 +57,10 @@ Scenario::Scenario(const Simulation& simulation, ScenarioSettings settings, bool
       judge_(settings_->measures, settings_->checks, model_->step), feet_(simulation), follower_(simulation) {
     if (settings_->dwell_series) {
         dwell_series_.emplace(simulation, *settings_->dwell_series);
+    }
+    if (settings_->lesson) {
+        examiner_.emplace(simulation, settings_->lesson);
+        outlasted_ = true;
     }
     const SignalTable& table = simulation.table();
     auto chassis = model_->vehicle.chain().units().begin();
@@ -218,6 +223,9 @@ void Scenario::prepare_start(Tick& tick) noexcept {
 }
 
 void Scenario::drive(Tick& tick) noexcept {
+    if (examiner_) {
+        examiner_->instruct(tick, variables_);
+    }
     if (tick.index == 0) {
         prepare_start(tick);
         return;
@@ -301,6 +309,9 @@ void Scenario::watch(const Tick& tick) noexcept {
     }
     update_friction(tick.signals);
     update_variables(tick);
+    if (examiner_) {
+        examiner_->watch(tick, variables_);
+    }
     const ExpressionValues values = this->values();
     while (begun_ < settings_->steps.size() && is_due(awaited(), values)) {
         begin_step(tick);
@@ -319,7 +330,8 @@ std::string Scenario::why_unfinished() const {
         return dwell_series_->obstacle().empty() ? "the run ended before the last sine with dwell"
                                                  : std::string(dwell_series_->obstacle());
     }
-    if (ended_ || (all_begun && outlasted_ && !given_up_ && !settings_->end.is_given())) {
+    if (ended_ || (examiner_ && !given_up_) ||
+        (all_begun && outlasted_ && !given_up_ && !settings_->end.is_given())) {
         return "";
     }
     const StepTrigger& trigger = awaited();
@@ -355,6 +367,9 @@ ScenarioResult Scenario::result() const {
     if (dwell_series_) {
         result.dwell_series = dwell_series_->result();
         add_checks(*result.dwell_series, result.checks);
+    }
+    if (examiner_) {
+        result.lesson = examiner_->result();
     }
     return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rt_core/lesson/examiner.h"
 #include "rt_core/scenario/path_follower.h"
 #include "rt_core/scenario/scenario_settings.h"
 #include "rt_core/signals/script_port.h"
@@ -20,6 +21,7 @@ struct ScenarioResult {
     std::vector<Value> values;
     std::vector<CheckResult> checks;
     std::optional<DwellResult> dwell_series;
+    std::optional<LessonResult> lesson;
     std::string unfinished; ///< why it did not reach its end; empty if it did
 
     [[nodiscard]] bool passed() const;
@@ -36,8 +38,15 @@ public:
 
     void read(Tick& tick) noexcept override;
     void write(const Tick& tick) noexcept override;
-    [[nodiscard]] bool finished() const noexcept override { return ended_ || given_up_; }
+    [[nodiscard]] bool finished() const noexcept override {
+        return (examiner_ ? lesson_over() : ended_) || given_up_;
+    }
     [[nodiscard]] bool given_up() const noexcept { return given_up_; }
+    [[nodiscard]] bool lesson_over() const noexcept { return examiner_ && examiner_->over(); }
+    /// Null unless it is a lesson.
+    [[nodiscard]] const Examiner* examiner() const noexcept { return examiner_ ? &*examiner_ : nullptr; }
+    /// What its expressions read besides the signals.
+    [[nodiscard]] std::span<const double> variables() const noexcept { return variables_; }
 
     /// Outside the tick.
     [[nodiscard]] ScenarioResult result() const;
@@ -86,6 +95,7 @@ private:
     SteeringRobot robot_;
     PathFollower follower_;
     std::optional<DwellSeries> dwell_series_;
+    std::optional<Examiner> examiner_;
 
     std::size_t begun_ = 0;    ///< steps
     std::size_t acted_ = 0;    ///< steps whose inputs have been set at least once

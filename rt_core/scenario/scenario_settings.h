@@ -8,6 +8,8 @@
 
 namespace driveloop {
 
+struct LessonSettings;
+
 /// The first of a scenario's variables. The ground's friction under each wheel follows, then the named
 /// values.
 struct ScenarioVariable {
@@ -82,6 +84,7 @@ struct ScenarioSettings {
     std::vector<CheckSettings> checks;
     /// The steps of each of the model's other vehicles. Their expressions use the world's signals too.
     std::vector<ScenarioSettings> others;
+    std::shared_ptr<const LessonSettings> lesson; ///< null unless it is one
 
     /// Whether it has an end of its own, and does not just watch what others do.
     [[nodiscard]] bool has_end() const noexcept { return !steps.empty() || end.is_given(); }

@@ -107,6 +107,9 @@ TEST_F(WholeTick, IsCleanInEveryShippedScenario) {
     RunRequest drive = request("");
     drive.setup.overrides.clear();
     for (const std::string& scenario : shipped_names(FileKind::scenario)) {
+        if (scenario.starts_with("lessons/")) {
+            continue; // they have a test of their own, with a driver
+        }
         drive.setup.scenario = scenario;
         GuardedRun run(drive);
         run.tick(scenario == "sine_with_dwell" ? 80'000 : 30'000);

@@ -62,6 +62,9 @@ void take_scenario(const ScenarioResult& scenario, RunOutcome& outcome) {
     if (!scenario.unfinished.empty()) {
         outcome.reasons.push_back("the scenario did not finish: " + scenario.unfinished);
     }
+    if (scenario.lesson && !scenario.lesson->passed) {
+        outcome.reasons.push_back(scenario.lesson->verdict);
+    }
     for (const auto& [measure, value] : scenario.values) {
         outcome.measures.push_back({measure.name, value, measure.unit,
                                     value * measure.shown_scale + measure.shown_offset, measure.shown_unit});

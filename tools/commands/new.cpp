@@ -21,12 +21,16 @@ struct Options {
 /// A shipped file, which is commented already, or a template that shows the keys which shipped ones leave
 /// out.
 std::string source_path(const Options& options) {
-    const std::vector<std::string> kinds{"vehicle", "ground",     "rig",    "scenario", "campaign",
-                                         "spec",    "comparison", "inputs", "cycle"};
+    const std::vector<std::string> kinds{"vehicle",  "ground", "rig",        "scenario", "lesson",
+                                         "campaign", "spec",   "comparison", "inputs",   "cycle"};
     const std::string word = lower_case(options.kind);
     if (std::ranges::count(kinds, word) == 0) {
         throw BadInput({"driveloop new"}, in_quotes(options.kind) + " is not a kind of file that can be made",
                        "Give the kind first, then the file's name. The kinds are " + joined(kinds) + ".");
+    }
+    if (word == "lesson") {
+        return options.from.empty() ? shipped_folder() + "/templates/lesson.toml"
+                                    : locate(FileKind::scenario, options.from, options.from, {"--from"});
     }
     const auto* kind = std::ranges::find(file_kinds, word, [](FileKind each) { return to_string(each); });
     const std::string from = options.from.empty() && word == "vehicle" ? "car" : options.from;
@@ -60,7 +64,7 @@ void declare_new(const Command& program) {
     const auto options = std::make_shared<Options>();
     const Command command = program.subcommand("new", "Write a commented file to start from");
     command.option("kind", options->kind,
-                   "vehicle, ground, rig, scenario, campaign, spec, comparison, inputs or cycle");
+                   "vehicle, ground, rig, scenario, lesson, campaign, spec, comparison, inputs or cycle");
     command.require("kind");
     command.option("file", options->file, "The file to write (default: standard output)");
     command.option("--from", options->from, "Start from this shipped file (default for a vehicle: car)");

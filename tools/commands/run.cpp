@@ -1,5 +1,7 @@
+#include "rt_core/lesson/lesson_settings.h"
 #include "tools/cli/setup_options.h"
 #include "tools/run/conduct.h"
+#include "tools/training/lessons.h"
 
 #include <iostream>
 
@@ -8,6 +10,7 @@ namespace {
 
 struct Options {
     RunRequest request;
+    std::string drive;
     bool json = false;
 };
 
@@ -15,6 +18,20 @@ void announce(const RunPorts& ports, Loop& /*loop*/) {
     if (!ports.udp_address().empty()) {
         std::cerr << "Listening on " + ports.udp_address() + '\n';
     }
+}
+
+ExitStatus drive(Options options) {
+    if (!options.drive.empty()) {
+        read_lesson_entry(options.request.setup.scenario); // which refuses what is not a lesson
+        options.request.setup.changes.push_back(
+            {{"lesson"},
+             {.type = Node::Type::text, .key = "drive", .origin = {"--drive"}, .text = options.drive}});
+    }
+    const RunPlan plan = plan_run(options.request);
+    if (plan.scenario && plan.scenario->lesson && plan.clock != Clock::fast) {
+        std::cerr << plan.scenario->lesson->title + "\n\n" + plan.scenario->lesson->briefing + "\n\n";
+    }
+    return publish(conduct(plan, announce), options.json);
 }
 
 } // namespace
@@ -26,6 +43,7 @@ void declare_run(const Command& program) {
     run.option("scenario", request.setup.scenario, "A scenario: a shipped name or a TOML file");
     declare_setup_options(run, request.setup);
     run.option("--inputs", request.inputs, "A CSV file of time and input signals to play");
+    run.option("--drive", options->drive, "Let a lesson's script of this name drive, such as good or bad");
     run.option("--cycle", request.cycle, "A CSV or VECTO .vdri file of speeds to follow with the pedals");
     run.option("--duration", request.duration,
                "Simulated time, in s (default: until the scenario, inputs or cycle end)");
@@ -47,7 +65,7 @@ void declare_run(const Command& program) {
                "  driveloop run --vehicle truck\n"
                "  driveloop run --cycle udds.csv --csv out.csv --signals body.speed,gearbox.gear\n"
                "  driveloop run --rig udp --record drive.mcap --set \"start.speed=50 km/h\"");
-    run.action([options] { return publish(conduct(plan_run(options->request), announce), options->json); });
+    run.action([options] { return drive(*options); });
 }
 
 } // namespace driveloop

@@ -1,6 +1,7 @@
 #include "tools/run/scenario_report.h"
 
 #include "io/text/strings.h"
+#include "tools/training/lessons.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -100,7 +101,7 @@ std::string to_text(const ScenarioResult& scenario) {
                             replaced(trimmed(check.criterion), "\n", " "));
         text += check.detail.empty() ? "" : fmt::format("{:31}{}\n", "", check.detail);
     }
-    return text + verdict_text(scenario);
+    return text + verdict_text(scenario) + (scenario.lesson ? to_text(*scenario.lesson) : "");
 }
 
 Json to_json(const ScenarioResult& scenario) {
@@ -123,6 +124,9 @@ Json to_json(const ScenarioResult& scenario) {
     }
     if (scenario.dwell_series) {
         json["sine_with_dwell"] = series_json(*scenario.dwell_series);
+    }
+    if (scenario.lesson) {
+        json["lesson"] = to_json(*scenario.lesson);
     }
     return json;
 }

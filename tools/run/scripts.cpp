@@ -86,7 +86,7 @@ void Scripts::write(const Tick& tick) noexcept {
 }
 
 bool Scripts::finished() const noexcept {
-    if (scenario_ && scenario_->given_up()) {
+    if (scenario_ && (scenario_->given_up() || scenario_->lesson_over())) {
         return true;
     }
     return ends_run_ && (!cycle_ || cycle_->finished()) && (!inputs_ || inputs_->finished()) &&

@@ -90,6 +90,18 @@ std::optional<TypedExpression> Formulas::any(const Section& section, const std::
     });
 }
 
+std::optional<TypedExpression> Formulas::any_within(const Section& section, const std::string& key,
+                                                    const std::string& text) const {
+    return compiled(section, key, [&](const std::string& /*whole*/, const Origin& origin) {
+        return compile_expression(text, scope_, origin);
+    });
+}
+
+std::size_t Formulas::provide(const std::string& name, const ValueType& type) {
+    scope_.variables.push_back({name, type});
+    return scope_.variables.size() - 1;
+}
+
 std::vector<TypedExpression> Formulas::each(const Section& section, const std::string& key) const {
     const auto compile = [&](const std::string& text, const Origin& origin) {
         return compile_each(text, scope_, origin);

@@ -20,12 +20,17 @@ public:
                                          std::string_view unit, Range range = any_value) const;
     /// Of any type; nothing after a problem.
     [[nodiscard]] std::optional<TypedExpression> any(const Section& section, const std::string& key) const;
+    /// Of `text`, which is a part of the key's.
+    [[nodiscard]] std::optional<TypedExpression> any_within(const Section& section, const std::string& key,
+                                                            const std::string& text) const;
     [[nodiscard]] std::vector<TypedExpression> each(const Section& section, const std::string& key) const;
 
     /// Makes the section's key `name` a variable, and gives its index. Without a type, as after a problem,
     /// expressions that use it are passed over.
     std::size_t declare(const Section& section, const std::string& name,
                         const std::optional<ValueType>& type);
+    /// Adds a variable that the program names and keeps, and gives its index.
+    std::size_t provide(const std::string& name, const ValueType& type);
 
     [[nodiscard]] const SignalTable* signals() const noexcept { return scope_.signals; }
     [[nodiscard]] std::size_t wheels() const noexcept { return wheels_; }

@@ -1,5 +1,6 @@
 #include "config/reader/scenario/scenario_reader.h"
 
+#include "config/reader/lesson/lesson_reader.h"
 #include "config/reader/scenario/step_reader.h"
 #include "io/text/strings.h"
 #include "rt_core/world/model.h"
@@ -203,8 +204,8 @@ std::optional<ScenarioSettings> read_scenario(const Section& root, const WorldSe
     const auto has = [&](const char* key) { return root.has(key); };
     const bool sound = root.problem_count() == 0;
     const NamedPaths paths = read_paths(root);
-    if (std::ranges::count_if(std::array{"parameter", "step", "end", "measure", "check", "other"}, has) ==
-        0) {
+    if (std::ranges::count_if(std::array{"parameter", "step", "end", "measure", "check", "other", "lesson"},
+                              has) == 0) {
         return std::nullopt;
     }
     const std::shared_ptr<const Model> model = sound ? compile(world) : nullptr;
@@ -228,6 +229,9 @@ std::optional<ScenarioSettings> read_scenario(const Section& root, const WorldSe
         read_check(checks.section(name), name, formulas, scenario);
     }
     scenario.variables.resize(formulas.variable_count(), not_known);
+    if (root.has("lesson")) {
+        read_lesson(root, model.get(), paths, formulas, scenario);
+    }
     return scenario;
 }
 
@@ -239,6 +243,9 @@ std::string summarise(const ScenarioSettings& scenario) {
         if (!names.empty()) {
             lines.push_back(title + joined(names));
         }
+    }
+    if (scenario.lesson) {
+        lines.push_back(summarise(*scenario.lesson));
     }
     return joined(lines, "\n");
 }

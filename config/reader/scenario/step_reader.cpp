@@ -139,17 +139,17 @@ void refuse_input(const Section& table, const std::string& key, const std::strin
 }
 
 /// TOML makes nested tables of a dotted name, unless it is in quotes.
-void read_sets(const Section& table, const std::string& prefix, const Formulas& formulas,
-               StepSettings& step) {
+void add_sets(const Section& table, const std::string& prefix, const Formulas& formulas,
+              std::vector<Assignment>& sets) {
     for (const std::string& key : table.keys()) {
         const std::string name = prefix + key;
         if (table.has_table(key)) {
-            read_sets(table.section(key), name + ".", formulas, step);
+            add_sets(table.section(key), name + ".", formulas, sets);
         } else if (formulas.signals() == nullptr) {
             std::ignore = table.text(key);
         } else if (const auto id = formulas.signals()->find(name); id && (*formulas.signals())[*id].input) {
             const SignalInfo& signal = (*formulas.signals())[*id];
-            step.sets.push_back({*id, formulas.quantity(table, key, signal.unit, {signal.low, signal.high})});
+            sets.push_back({*id, formulas.quantity(table, key, signal.unit, {signal.low, signal.high})});
         } else {
             refuse_input(table, key, name, *formulas.signals());
         }
@@ -173,16 +173,27 @@ StepTrigger read_trigger(const Section& section, const Formulas& formulas) {
     return trigger;
 }
 
+std::vector<Assignment> read_sets(const Section& section, const Formulas& formulas) {
+    std::vector<Assignment> sets;
+    add_sets(section.section("set"), "", formulas, sets);
+    return sets;
+}
+
+std::vector<Assignment> read_captures(const Section& section, Formulas& formulas) {
+    const Section table = section.section("capture");
+    std::vector<Assignment> captures;
+    for (const std::string& key : table.keys()) {
+        const auto value = formulas.any(table, key);
+        captures.push_back({formulas.declare(table, key, value ? std::optional(value->type) : std::nullopt),
+                            value ? value->expression : Expression()});
+    }
+    return captures;
+}
+
 void read_step(const Section& section, const std::string& name, const NamedPaths& paths, Formulas& formulas,
                ScenarioSettings& scenario) {
     StepSettings step{name, read_trigger(section, formulas)};
-    const Section captures = section.section("capture");
-    for (const std::string& key : captures.keys()) {
-        const auto value = formulas.any(captures, key);
-        step.captures.push_back(
-            {formulas.declare(captures, key, value ? std::optional(value->type) : std::nullopt),
-             value ? value->expression : Expression()});
-    }
+    step.captures = read_captures(section, formulas);
     const std::size_t action =
         section.choice("action",
                        {"accelerate", "accelerate_backward", "decelerate", "hold_speed", "coast", "steer",
@@ -204,7 +215,7 @@ void read_step(const Section& section, const std::string& name, const NamedPaths
     default:
         step.pedals = read_pedals(section, static_cast<Kind>(action), formulas);
     }
-    read_sets(section.section("set"), "", formulas, step);
+    step.sets = read_sets(section, formulas);
     scenario.steps.push_back(std::move(step));
 }
 

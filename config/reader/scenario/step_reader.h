@@ -15,4 +15,8 @@ void read_step(const Section& section, const std::string& name, const NamedPaths
 /// Why nothing can wait for the step to be done; empty if something can.
 std::string why_never_done(const StepSettings& step);
 
+/// The section's tables `set` and `capture`.
+std::vector<Assignment> read_sets(const Section& section, const Formulas& formulas);
+std::vector<Assignment> read_captures(const Section& section, Formulas& formulas);
+
 } // namespace driveloop
