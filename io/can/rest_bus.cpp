@@ -17,7 +17,10 @@ constexpr double load_window = 0.1; // s
 // part it from the next. An FD frame switches after 17 or 36 bits; its CRC field has 27 or 32 with its own
 // stuff bits.
 double time_on_bus(const CanFrame& frame, double bit_rate, double data_bit_rate) noexcept {
-    const auto stuffed = [](std::size_t bits) { return static_cast<double>(bits + ((bits - 1) / 4)); };
+    const auto stuffed = [](std::size_t bits) {
+        const std::size_t stuff_bits = (bits - 1) / 4;
+        return static_cast<double>(bits + stuff_bits);
+    };
     const std::size_t data = 8 * frame.bytes().size();
     if (!frame.fd) {
         return (stuffed((frame.extended ? 54 : 34) + data) + 13) / bit_rate;

@@ -131,8 +131,7 @@ EncodedSignal encode_signal(const CanSignal& signal, double value) noexcept {
         raw = std::clamp(raw, least, most);
     }
     std::uint64_t greatest = all_ones(is_signed ? length - 1 : length);
-    if (has_reserved_values(signal) &&
-        !(uses_all_values(signal) && wanted <= static_cast<double>(greatest))) {
+    if (has_reserved_values(signal) && (!uses_all_values(signal) || wanted > static_cast<double>(greatest))) {
         greatest = greatest_valid_j1939(length);
     }
     raw = std::clamp(raw, is_signed ? -static_cast<double>(greatest + 1) : 0, static_cast<double>(greatest));

@@ -136,7 +136,7 @@ double sound(const Vec3& place, Feature feature, const Vec3& direction, double r
     const Touch touch{probe.point, normal, probe.height() * normal.z, probe.below.friction};
     const auto sideways =
         touch.gap < -deep - approach.margin ? way_out_sideways(approach.ground, probe) : std::nullopt;
-    if (touch.gap < approach.margin && !(sideways && feature == Feature::face)) {
+    if (touch.gap < approach.margin && (!sideways || feature != Feature::face)) {
         add_keeping_deepest(touches, sideways.value_or(touch));
     }
     return least;

@@ -110,7 +110,7 @@ std::array<Vec3, 8> rim_points(double radius, double z) noexcept {
 
 // The choice goes by place and not by depth, so that it stays the same from step to step on a body at rest.
 void thin_out(Touches& touches) noexcept {
-    constexpr std::size_t few = 12;
+    constexpr std::size_t few = 16;
     constexpr std::size_t spanning = 7;
     if (touches.size() <= few) {
         return;
@@ -124,7 +124,11 @@ void thin_out(Touches& touches) noexcept {
             }
             return least;
         };
-        std::swap(touches[kept], *std::ranges::max_element(&touches[kept], touches.end(), {}, distance));
+        // On a regular outline many are as far, and rounding must not choose among them.
+        const double most = distance(*std::ranges::max_element(&touches[kept], touches.end(), {}, distance));
+        std::swap(touches[kept], *std::find_if(&touches[kept], touches.end() - 1, [&](const Touch& touch) {
+                      return distance(touch) >= 0.97 * most;
+                  }));
     }
     std::swap(touches[spanning],
               *std::ranges::min_element(&touches[spanning], touches.end(), {}, &Touch::gap));

@@ -121,7 +121,7 @@ void Tank::eliminate(SloshState& state, const Vec3& gravity, const Vec3& turning
     }
 }
 
-void Tank::advance(SloshState& state, const Vec6& body_change, TimeStep step) const noexcept {
+void Tank::advance(SloshState& state, const Vec6& body_change, TimeStep step) noexcept {
     state.work = 0;
     for (std::size_t k = 0; k < 2; ++k) {
         const double change = state.alone[k] - dot(state.by_body[k], body_change);

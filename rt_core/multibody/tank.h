@@ -72,7 +72,7 @@ public:
     /// Takes the liquid's two freedoms out of the equations of a body that counts it as rigid.
     void eliminate(SloshState& state, const Vec3& gravity, const Vec3& turning, TimeStep step,
                    const UnitEquations& equations) const noexcept;
-    void advance(SloshState& state, const Vec6& body_change, TimeStep step) const noexcept;
+    static void advance(SloshState& state, const Vec6& body_change, TimeStep step) noexcept;
 
 private:
     MassProperties rest_;

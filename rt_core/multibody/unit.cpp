@@ -172,7 +172,7 @@ void VehicleUnit::advance(UnitState& state, const UnitChanges& changes, TimeStep
         state.spins[w] += changes.spins[w];
     }
     for (std::size_t t = 0; t < tanks_.size(); ++t) {
-        tanks_[t].advance(state.liquids[t], changes.body, step);
+        Tank::advance(state.liquids[t], changes.body, step);
     }
     const Vec3 gain = state.rotation * linear_part(changes.body);
     const Vec3 turning = state.angular_velocity + step.theta * angular_part(changes.body);

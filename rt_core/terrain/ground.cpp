@@ -1,5 +1,7 @@
 #include "rt_core/terrain/ground.h"
 
+#include "rt_core/terrain/spline_road.h"
+
 namespace driveloop {
 namespace {
 
@@ -7,6 +9,12 @@ std::vector<Footprint> footprints_of(const std::vector<PatchSettings>& patches) 
     std::vector<Footprint> footprints(patches.size());
     std::ranges::transform(patches, footprints.begin(), &PatchSettings::footprint);
     return footprints;
+}
+
+bool is_flush(const PlacedLayer& placed) {
+    const auto road = road_of(*placed.layer);
+    return road && placed.height == 0 && road->bank == 0 && road->crown == 0 &&
+           std::ranges::all_of(road->points, [](const Vec3& point) { return point.z == 0; });
 }
 
 } // namespace
@@ -48,7 +56,8 @@ Ground::Ground(const GroundSettings& settings)
       surfaces_(settings.surfaces), patches_(footprints_of(settings.patches)), soils_(settings.soil_regions) {
     std::vector<PlanBox> boxes;
     for (const PlacedLayer& placed : settings.layers) {
-        const Laid& laid = layers_.emplace_back(placed, PlanFrame(placed.pose), placed.layer->extent());
+        const Laid& laid =
+            layers_.emplace_back(placed, PlanFrame(placed.pose), placed.layer->extent(), is_flush(placed));
         boxes.push_back(placed.endless ? PlanBox::centred(unlimited, unlimited)
                                        : laid.frame.around(laid.extent));
     }
@@ -140,8 +149,8 @@ bool Ground::no_layer_near(PlanPoint place, double reach) const noexcept {
     layer_tree_.search([&](const PlanBox& box) { return none && box.contains(place, reach); },
                        [&](std::size_t index) {
                            const Laid& laid = layers_[index];
-                           none =
-                               !laid.placed.endless && !laid.extent.contains(laid.frame.to_own(place), reach);
+                           none = laid.flush || (!laid.placed.endless &&
+                                                 !laid.extent.contains(laid.frame.to_own(place), reach));
                        });
     return none;
 }

@@ -83,6 +83,7 @@ private:
         PlacedLayer placed;
         PlanFrame frame;
         PlanBox extent; ///< in its own frame
+        bool flush;     ///< it gives the plane a surface, and no other height
     };
     struct Pile;
     /// Regions of which the last one that holds a point counts.

@@ -12,7 +12,7 @@ double at_load(const std::array<double, 2>& pair, double overload) noexcept {
 /// Rises from 0 to 1 along two parabolas that meet at `knee`, or along a cubic if they cannot.
 double two_parabolas(double x, double knee) noexcept {
     const double t = clamp01(x);
-    if (!(knee > 0 && knee < 1)) {
+    if (const bool has_knee = knee > 0 && knee < 1; !has_knee) {
         return smooth_step(t);
     }
     return t < knee ? t * t / knee : 1 - square(1 - t) / (1 - knee);
@@ -39,7 +39,8 @@ double Tmeasy::cornering_stiffness(double load) const noexcept {
 // never slid would give, and the two directions are independent at small slip. With σ = s / s_peak,
 //     F = s / (1 + σ (σ + s_peak / F_peak − 2))      up to the peak,
 // and from there F falls along a cubic to the sliding force. F lies along s.
-// The curve's second derivative at the peak is −2 F_peak² / s_peak³, and a parabolic fall begins with the same.
+// The curve's second derivative at the peak is −2 F_peak² / s_peak³, and a parabolic fall begins with the
+// same.
 TreadGrip Tmeasy::grip(const TreadMotion& motion) const noexcept {
     const SlipCurve& x = settings_.longitudinal;
     const SlipCurve& y = settings_.lateral;

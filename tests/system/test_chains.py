@@ -60,8 +60,15 @@ def test_a_locked_drive_axle_jackknifes_on_a_wet_bend_and_abs_prevents_it(tmp_pa
     # With its load-sensing valve stuck open and the trailer empty, the drive axle alone locks.
     vehicle = vehicle_file(tmp_path, 'extends = "semi"\nremove = ["axle.2.load_sensing", "unit.trailer.payload"]')
     inputs = {0: {"abs.off": int(not has_abs)}, 1: {"driver.steering": 0.9}, 3: {}, 3.2: {"driver.brake": 0.3}, 11: {}}
-    log = drive(tmp_path, vehicle, ["unit.trailer.joint.yaw", "wheel.*.slip"], inputs,
-                "ground.friction=0.4", "start.speed=60 km/h", *NO_ASSISTS)
+    log = drive(
+        tmp_path,
+        vehicle,
+        ["unit.trailer.joint.yaw", "wheel.*.slip"],
+        inputs,
+        "ground.friction=0.4",
+        "start.speed=60 km/h",
+        *NO_ASSISTS,
+    )
     folded = math.degrees(max(map(abs, log["unit.trailer.joint.yaw"])))
     locked = {wheel for wheel in ("1L", "1R", "2L", "2R", "4L", "4R") if at(log, f"wheel.{wheel}.slip", 4.2) < -0.9}
     assert (locked, folded > 45, folded < 10) == ((set(), False, True) if has_abs else ({"2L", "2R"}, True, False))
@@ -70,8 +77,18 @@ def test_a_locked_drive_axle_jackknifes_on_a_wet_bend_and_abs_prevents_it(tmp_pa
 def test_the_j_turn_is_passed_with_stability_control_and_lifts_the_trailer_without(tmp_path):
     assert run_json("run", "j_turn")["scenario"]["passed"]
     log = tmp_path / "without.csv"
-    report = run_json("run", "j_turn", *settings(*NO_ASSISTS), "--duration", 14, "--csv", log,
-                      "--signals", "wheel.3L.load,wheel.4L.load,wheel.5L.load", status=1)
+    report = run_json(
+        "run",
+        "j_turn",
+        *settings(*NO_ASSISTS),
+        "--duration",
+        14,
+        "--csv",
+        log,
+        "--signals",
+        "wheel.3L.load,wheel.4L.load,wheel.5L.load",
+        status=1,
+    )
     assert not report["scenario"]["checks"]["no_wheel_lifts"]["passed"]
     assert any(line.endswith(",0,0,0") for line in log.read_text().splitlines())
 
@@ -80,16 +97,28 @@ def test_the_j_turn_is_passed_with_stability_control_and_lifts_the_trailer_witho
 def test_a_caravan_loaded_at_the_tail_sways_more_and_more(tmp_path, luggage_x, speed, grows):
     held = {**ROLLING, "driver.throttle": 0.55 if speed > 100 else 0.15}
     inputs = {0: held, 1: {}, 1.2: {"driver.steering": 0.02}, 1.4: {"driver.steering": 0}, 11: {}}
-    log = drive(tmp_path, "car_caravan", ["unit.caravan.joint.yaw", "body.speed"], inputs, f"start.speed={speed} km/h",
-                f"vehicle.unit.caravan.payload.luggage.cg=[{luggage_x} m, 0, 0.7 m]")
+    log = drive(
+        tmp_path,
+        "car_caravan",
+        ["unit.caravan.joint.yaw", "body.speed"],
+        inputs,
+        f"start.speed={speed} km/h",
+        f"vehicle.unit.caravan.payload.luggage.cg=[{luggage_x} m, 0, 0.7 m]",
+    )
     first, second, third = (max(map(abs, between(log, "unit.caravan.joint.yaw", t, t + 3))) for t in (2, 5, 8))
     assert at(log, "body.speed", 5) * 3.6 == pytest.approx(speed, abs=8)
     assert (third > 1.3 * second > 1.3**2 * first) if grows else (third < 0.2 * first)
 
 
 def test_overrun_brakes_take_most_of_the_caravans_push(tmp_path):
-    log = drive(tmp_path, "car_caravan", ["body.ax", "unit.caravan.joint.fx"], {0: {}, 0.5: {"driver.brake": 0.35}, 4: {}},
-                "start.speed=25", "vehicle.unit.caravan.body.drag_area=0")
+    log = drive(
+        tmp_path,
+        "car_caravan",
+        ["body.ax", "unit.caravan.joint.fx"],
+        {0: {}, 0.5: {"driver.brake": 0.35}, 4: {}},
+        "start.speed=25",
+        "vehicle.unit.caravan.body.drag_area=0",
+    )
     # The brakes' 1600 N·m come with a push of 0.13 of the sprung weight, and start at 0.03.
     weight = 830 * G
     push = -at(log, "unit.caravan.joint.fx", 3.5)
@@ -103,13 +132,20 @@ def test_a_tractor_couples_to_its_parked_trailer():
 
 
 def test_a_kingpin_that_misses_the_throat_does_not_latch():
-    report = run_json("run", "coupling", *settings("vehicle.unit.trailer.parked=[-4 m, 0.6 m]"), "--duration", 14, status=1)
+    report = run_json(
+        "run", "coupling", *settings("vehicle.unit.trailer.parked=[-4 m, 0.6 m]"), "--duration", 14, status=1
+    )
     assert report["scenario"]["steps"]["latched"]["time"] is None
 
 
 def test_a_trailer_is_dropped_on_its_legs_and_stays(tmp_path):
-    inputs = {0: {"driver.brake": 0.5, "unit.trailer.legs.wind": 1}, 9: {"unit.trailer.lines.connect": -1},
-              10: {"unit.trailer.joint.release": 1}, 10.5: {**ROLLING, "driver.brake": 0, "driver.throttle": 0.3}, 18: {}}
+    inputs = {
+        0: {"driver.brake": 0.5, "unit.trailer.legs.wind": 1},
+        9: {"unit.trailer.lines.connect": -1},
+        10: {"unit.trailer.joint.release": 1},
+        10.5: {**ROLLING, "driver.brake": 0, "driver.throttle": 0.3},
+        18: {},
+    }
     log = drive(tmp_path, "semi", ["body.x", "wheel.*.load", "unit.trailer.body.x", "unit.trailer.legs.load"], inputs)
     assert log["body.x"][-1] > 10 and abs(log["unit.trailer.body.x"][-1] - log["unit.trailer.body.x"][0]) < 0.05
     on_legs = (5550 * 2.7 + 19300 * 2.23) / 5.3
@@ -119,8 +155,14 @@ def test_a_trailer_is_dropped_on_its_legs_and_stays(tmp_path):
 def test_a_trailer_that_breaks_away_is_stopped_by_its_spring_brakes(tmp_path):
     inputs = {0: {**ROLLING, "driver.throttle": 0.6}, 1: {"unit.trailer.joint.release": 1}, 14: {}}
     signals = ["unit.trailer." + name for name in ("body.speed", "lines.connected", "brakes.parking")]
-    log = drive(tmp_path, "semi", [*signals, "air.rear_tank", "body.speed"], inputs, "start.speed=8",
-                "vehicle.unit.trailer.legs.friction=0.05")
+    log = drive(
+        tmp_path,
+        "semi",
+        [*signals, "air.rear_tank", "body.speed"],
+        inputs,
+        "start.speed=8",
+        "vehicle.unit.trailer.legs.friction=0.05",
+    )
     assert [log[name][-1] for name in signals] == pytest.approx([0, 0, 1], abs=0.01)
     assert log["body.speed"][-1] > 8 and log["air.rear_tank"][-1] > 7e5
 
@@ -136,8 +178,10 @@ def test_the_trailers_own_abs_keeps_its_wheels_turning(tmp_path):
 def road_train(trailers: int) -> str:
     """The semi with more one-axle trailers, each on a dolly."""
     text = ONE_AXLE + 'unit.trailer.hitch = { type = "drawbar", overhang = "-2 m", height = "0.6 m" }\n'
-    axle = ('suspension = "solid"\ntrack = 2\nunsprung_mass = 650\nspring_rate = 4e5\ndamping = 2e4\nbump_travel = 0.15\n'
-            'anti_roll_rate = 6e5\nrebound_travel = 0.1\ntyre = "trailer"\nbrake_torque = 9000\n')
+    axle = (
+        'suspension = "solid"\ntrack = 2\nunsprung_mass = 650\nspring_rate = 4e5\ndamping = 2e4\nbump_travel = 0.15\n'
+        'anti_roll_rate = 6e5\nrebound_travel = 0.1\ntyre = "trailer"\nbrake_torque = 9000\n'
+    )
     brakes = 'brakes = { type = "air", pressure = "7 bar" }\n'
     for n in range(trailers):
         text += f"""[unit.dolly{n}]
@@ -160,32 +204,59 @@ x = -7
 
 def test_a_road_train_tracks_as_its_geometry_says_and_brakes_to_its_tail(tmp_path):
     tail = "unit.trailer1.body."
-    inputs = {0: {**ROLLING, "driver.steering": 2, "driver.gear": 1, "driver.throttle": 0.3}, 120: {},
-              120.2: {"driver.brake": 0.5, "driver.throttle": 0}, 123: {}}
-    log = drive(tmp_path, vehicle_file(tmp_path, road_train(2)), ["body.vx", tail + "vx", tail + "yaw_rate", "wheel.7R.brake_pressure",
-                "energy.residual", "energy.engine"], inputs, "start.speed=1", step=0.005)
+    inputs = {
+        0: {**ROLLING, "driver.steering": 2, "driver.gear": 1, "driver.throttle": 0.3},
+        120: {},
+        120.2: {"driver.brake": 0.5, "driver.throttle": 0},
+        123: {},
+    }
+    log = drive(
+        tmp_path,
+        vehicle_file(tmp_path, road_train(2)),
+        ["body.vx", tail + "vx", tail + "yaw_rate", "wheel.7R.brake_pressure", "energy.residual", "energy.engine"],
+        inputs,
+        "start.speed=1",
+        step=0.005,
+    )
     # Each hitch behind an axle adds its square to that of the radius, and each wheelbase takes its own off.
-    squared = (at(log, "body.vx", 120) / at(log, tail + "yaw_rate", 120)) ** 2 + 0.55**2 - 7.7**2 + 2.3**2 + 1 + 2 * (0.05**2 - 3**2 - 7**2)
+    squared = (
+        (at(log, "body.vx", 120) / at(log, tail + "yaw_rate", 120)) ** 2
+        + 0.55**2
+        - 7.7**2
+        + 2.3**2
+        + 1
+        + 2 * (0.05**2 - 3**2 - 7**2)
+    )
     assert at(log, tail + "vx", 120) / at(log, tail + "yaw_rate", 120) == pytest.approx(math.sqrt(squared), rel=0.01)
     assert log["wheel.7R.brake_pressure"][-1] == pytest.approx(3.5e5, rel=0.01) and abs(log[tail + "vx"][-1]) < 0.02
     assert abs(log["energy.residual"][-1]) < 0.005 * log["energy.engine"][-1]
 
 
-@pytest.mark.parametrize("vehicle, rim, yaw, radius", [
-    ("loader", 18 * 0.5, -0.5, 1.6 / math.tan(0.25)),
-    ("bus_articulated", 20 * 0.3, -math.atan(1.79 / 18.895) - math.asin(4.2 / math.hypot(18.895, 1.79)), 18.895),
-])
+@pytest.mark.parametrize(
+    "vehicle, rim, yaw, radius",
+    [
+        ("loader", 18 * 0.5, -0.5, 1.6 / math.tan(0.25)),
+        ("bus_articulated", 20 * 0.3, -math.atan(1.79 / 18.895) - math.asin(4.2 / math.hypot(18.895, 1.79)), 18.895),
+    ],
+)
 def test_bolted_units_turn_as_their_geometry_says(tmp_path, vehicle, rim, yaw, radius):
     # Geometry knows nothing of the torque that it takes to twist a wide contact patch.
     narrow = ["vehicle.tyre.earthmover.width=0.1"] if vehicle == "loader" else []
-    log = drive(tmp_path, vehicle, ["unit.rear.joint.yaw", "body.vx", "body.yaw_rate"],
-                {0: ROLLING, 3: {"driver.steering": rim}, 25: {}}, "start.speed=1.5", *narrow)
+    log = drive(
+        tmp_path,
+        vehicle,
+        ["unit.rear.joint.yaw", "body.vx", "body.yaw_rate"],
+        {0: ROLLING, 3: {"driver.steering": rim}, 25: {}},
+        "start.speed=1.5",
+        *narrow,
+    )
     assert log["unit.rear.joint.yaw"][-1] == pytest.approx(yaw, rel=0.03)
     assert log["body.vx"][-1] / log["body.yaw_rate"][-1] == pytest.approx(radius, rel=0.03)
 
 
-@pytest.mark.parametrize("values", ['values = "mass_scaled"\nstiffness = 25\ndamping = 0',
-                                    'stiffness = "300 kN/m"\ndamping = 0'])
+@pytest.mark.parametrize(
+    "values", ['values = "mass_scaled"\nstiffness = 25\ndamping = 0', 'stiffness = "300 kN/m"\ndamping = 0']
+)
 def test_an_anchors_spring_is_physical_or_scaled_by_the_one_finite_mass(tmp_path, values):
     vehicle = vehicle_file(tmp_path, f'extends = "truck"\n[anchor]\nat = [-2.9, 0, 1.25]\n{values}')
     log = drive(tmp_path, vehicle, ["body.vx"], {0: {}, 6: {}}, "start.speed=0.5", "ground.friction=0.001")
@@ -196,8 +267,17 @@ def test_a_joints_spring_and_limit_are_scaled_by_both_masses_and_the_limit_never
     joint = "vehicle.unit.caravan.joint."
     inputs = {0: ROLLING, 2: {"driver.steering": 7}, 12: {}, 14: {"driver.steering": 0}, 22: {}}
     names = ["unit.caravan.joint.yaw", "unit.caravan.joint.yaw_torque"]
-    log = drive(tmp_path, "car_caravan", names, inputs, "start.speed=2", joint + "values=mass_scaled",
-                joint + "yaw.stiffness=2", joint + "yaw.limits=[-20 deg, 20 deg]", joint + "yaw.limit_stiffness=100")
+    log = drive(
+        tmp_path,
+        "car_caravan",
+        names,
+        inputs,
+        "start.speed=2",
+        joint + "values=mass_scaled",
+        joint + "yaw.stiffness=2",
+        joint + "yaw.limits=[-20 deg, 20 deg]",
+        joint + "yaw.limit_stiffness=100",
+    )
     mass = 2068.3
     from_limit = [torque + 2 * mass * yaw for yaw, torque in zip(*map(log.get, names))]
     beyond = -at(log, names[0], 12) - math.radians(20)
@@ -205,15 +285,21 @@ def test_a_joints_spring_and_limit_are_scaled_by_both_masses_and_the_limit_never
     assert min(from_limit) > -2 and abs(from_limit[-1]) < 1
 
 
-@pytest.mark.parametrize("text, cause", [
-    ('unit.trailer.joint.type = "ball"', "unit trailer and the vehicle do not fit: a ball joint cannot go on a fifth_wheel"),
-    ('unit.trailer.follows = "trailer"', "the chain loops: trailer follows trailer"),
-    ('remove = "hitch"', "the vehicle has no hitch for trailer"),
-    ('axle.4.unit = "vehicle"', "axle 4 is on the vehicle, but the one before it is on unit trailer"),
-    ('axle.4.tandem = "rear"', "no other axle of this unit is in the tandem rear"),
-    ('unit.trailer.payload.cargo.cg = [-30, 0, 2]', "the vehicle would tip"),
-    ('hitch.x = -3', "this place is given twice"),
-])
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        (
+            'unit.trailer.joint.type = "ball"',
+            "unit trailer and the vehicle do not fit: a ball joint cannot go on a fifth_wheel",
+        ),
+        ('unit.trailer.follows = "trailer"', "the chain loops: trailer follows trailer"),
+        ('remove = "hitch"', "the vehicle has no hitch for trailer"),
+        ('axle.4.unit = "vehicle"', "axle 4 is on the vehicle, but the one before it is on unit trailer"),
+        ('axle.4.tandem = "rear"', "no other axle of this unit is in the tandem rear"),
+        ("unit.trailer.payload.cargo.cg = [-30, 0, 2]", "the vehicle would tip"),
+        ("hitch.x = -3", "this place is given twice"),
+    ],
+)
 def test_a_bad_chain_is_refused_by_name(tmp_path, text, cause):
     assert cause in run("check", vehicle_file(tmp_path, f'extends = "semi"\n{text}'), status=2).stderr
 

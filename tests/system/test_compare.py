@@ -88,7 +88,14 @@ def test_a_loggers_file_is_read_as_it_is_and_answered_on_its_own_clock() -> None
     settings = ["time.column=Zeit", "input.steering.unit=deg", "input.steering.scale=-1"]
     overrides = [word for setting in settings for word in ("--set", setting)]
     report = run_json(
-        "compare", write("s.toml", STEERING), trace, *overrides, "--csv", "out.csv", "--signals", "driver.steering,body.vx"
+        "compare",
+        write("s.toml", STEERING),
+        trace,
+        *overrides,
+        "--csv",
+        "out.csv",
+        "--signals",
+        "driver.steering,body.vx",
     )
     out = read_csv("out.csv")
     assert out["time"] == [5, 5.0125, 5.1, 5.4, 7]
@@ -98,8 +105,9 @@ def test_a_loggers_file_is_read_as_it_is_and_answered_on_its_own_clock() -> None
 
 
 def test_a_table_an_offset_and_a_delay_shape_an_input() -> None:
-    setup = STEERING.replace('column = "rim"', 'column = "rim"\ntable = [[0, 0], [10, "2 rad"]]\n'
-                             'offset = "0.1 rad"\ndelay = "0.5 s"')
+    setup = STEERING.replace(
+        'column = "rim"', 'column = "rim"\ntable = [[0, 0], [10, "2 rad"]]\n' 'offset = "0.1 rad"\ndelay = "0.5 s"'
+    )
     trace = log("time,speed,rim [V],check", tenths(2), lambda t: [0, t, 0.1 + 0.2 * max(t - 0.5, 0)])
     assert run_json("compare", write("s.toml", setup), trace)["signals"][0]["peak_error"] < 1e-9
 
@@ -107,7 +115,7 @@ def test_a_table_an_offset_and_a_delay_shape_an_input() -> None:
 def test_a_compared_column_that_is_absent_is_skipped_with_a_notice() -> None:
     setup = write("s.toml", STEERING + '[compare.roll]\nsignal = "body.roll"\ncolumn = "roll"\ntolerance = "1 deg"\n')
     result = run("compare", setup, log("time,speed,rim,check", [0, 1], lambda t: [0, 0, 0]))
-    assert "no column \"roll\", so compare.roll is skipped" in result.stderr
+    assert 'no column "roll", so compare.roll is skipped' in result.stderr
     assert "driver.steering" in result.stdout and "body.roll" not in result.stdout
 
     bare = log("time,speed,rim", [0, 1], lambda t: [0, 0])
@@ -121,7 +129,7 @@ def test_a_compared_column_that_is_absent_is_skipped_with_a_notice() -> None:
         ("time,speed,rim\n0,0,0\n2,0,0\n1,0,0\n", "log.csv:4: time goes backward"),
         ("time,speed,rims\n0,0,0\n1,0,0\n", "Did you mean rims?"),
         ("time,speed,rim\n0,0,0\n1,0,left\n", "log.csv:3:"),
-        ("time,speed,rim\n0,0,0\n1,0,400\n", "log.csv:3: the column \"rim\" gives"),
+        ("time,speed,rim\n0,0,0\n1,0,400\n", 'log.csv:3: the column "rim" gives'),
         ("time,speed [kg],rim\n0,0,0\n1,0,0\n", "unit of a mass"),
         ("time,speed,rim\n0,0,0\n", "no time passes"),
         ("time,speed,rim\n0,0,0\n600000,0,0\n", "time [ms]"),
@@ -166,19 +174,28 @@ def test_a_speed_is_held_with_the_pedals(vehicle: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "angles, rear",
-    [('mean = "front"', 0.0), ('1L = "front"\n1R = "front"\n2L = "rear"\n2R = "rear"', -0.03)],
+    "angles, rear", [('mean = "front"', 0.0), ('1L = "front"\n1R = "front"\n2L = "rear"\n2R = "rear"', -0.03)]
 )
 def test_road_wheel_angles_give_the_kinematic_yaw_rate_at_walking_pace(angles: str, rear: float) -> None:
-    setup = write("s.toml", f'vehicle = "car"\nhold_speed = "v"\nfirst_row.lead_in = "3 s"\n[road_wheel_angle]\n{angles}\n'
-                  '[compare.r]\nsignal = "body.yaw_rate"\ncolumn = "r"\nrelative_tolerance = "2 %"\n')
+    setup = write(
+        "s.toml",
+        f'vehicle = "car"\nhold_speed = "v"\nfirst_row.lead_in = "3 s"\n[road_wheel_angle]\n{angles}\n'
+        '[compare.r]\nsignal = "body.yaw_rate"\ncolumn = "r"\nrelative_tolerance = "2 %"\n',
+    )
     yaw_rate = 2.5 * (math.tan(0.05) - math.tan(rear)) / 2.57892
     run("compare", setup, log("time,v,front,rear,r", tenths(2), lambda t: [2.5, 0.05, rear, yaw_rate]))
 
 
 def test_the_start_is_the_first_row() -> None:
-    names = {"speed": "body.vx", "lateral_speed": "body.vy", "yaw_rate": "body.yaw_rate", "gear": "gearbox.gear",
-             "x": "body.x", "y": "body.y", "heading": "body.yaw"}
+    names = {
+        "speed": "body.vx",
+        "lateral_speed": "body.vy",
+        "yaw_rate": "body.yaw_rate",
+        "gear": "gearbox.gear",
+        "x": "body.x",
+        "y": "body.y",
+        "heading": "body.yaw",
+    }
     first = [20, -0.4, 0.2, 3, 100, -50, 1]
     setup = write("s.toml", "[first_row]\n" + "".join(f'{name} = "{name}"\n' for name in names))
     trace = log(",".join(["time", *names]), [0, 0.01], lambda t: first if t == 0 else ["unread"] * 7)
@@ -192,23 +209,32 @@ def test_a_fit_finds_a_twins_drag_and_saves_it() -> None:
     trace = coast("vehicle.body.drag_area=0.8")
     setup = write("s.toml", COASTING)
     run("compare", setup, trace, status=1)
-    report = run_json("compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area", "--save", "fitted.toml")
+    report = run_json(
+        "compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area", "--save", "fitted.toml"
+    )
     fit = report["fit"]
     assert fit["parameters"][0]["value"] == pytest.approx(0.8, rel=0.005)
     assert (fit["from"], fit["to"], report["from"], report["to"]) == (0, 6, 6, 12)
     assert fit["judged_before"][0]["rms_error"] > 0.3 and fit["unsettled"] == []
     run("compare", "fitted.toml", trace)
 
-    bounded = run_json("compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area=0.5..7000 cm2", status=1)
-    assert bounded["fit"]["parameters"][0]["value"] == pytest.approx(0.7) and bounded["fit"]["parameters"][0]["at_bound"]
+    bounded = run_json(
+        "compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area=0.5..7000 cm2", status=1
+    )
+    assert (
+        bounded["fit"]["parameters"][0]["value"] == pytest.approx(0.7) and bounded["fit"]["parameters"][0]["at_bound"]
+    )
 
 
 def test_a_fit_sees_only_its_stretch_and_says_what_it_cannot_settle() -> None:
     lines = Path(coast("vehicle.body.drag_area=0.8")).read_text(encoding="utf-8").splitlines()
     trace = write("log.csv", "\n".join(lines[:402] + [line.split(",")[0] + ",5" for line in lines[402:500]]))
-    setup = write("s.toml", COASTING + '[ground]\nair_density = 1.2\n[fit]\nfit_on = [0, 4]\n'
-                  '[fit.parameter.area]\nkeys = "vehicle.body.drag_area"\nlowest = 0.3\nhighest = 2\n'
-                  '[fit.parameter.air]\nkeys = "ground.air_density"\nlowest = 0.5\nhighest = 2\n')
+    setup = write(
+        "s.toml",
+        COASTING + "[ground]\nair_density = 1.2\n[fit]\nfit_on = [0, 4]\n"
+        '[fit.parameter.area]\nkeys = "vehicle.body.drag_area"\nlowest = 0.3\nhighest = 2\n'
+        '[fit.parameter.air]\nkeys = "ground.air_density"\nlowest = 0.5\nhighest = 2\n',
+    )
     fit = run_json("compare", setup, trace, "--fit", status=1)["fit"]
     assert fit["signals"][0]["passed"] and fit["unsettled"] == [["area", "air"]]
 
@@ -224,4 +250,8 @@ def test_the_report_has_the_plots_and_keeps_names_as_text() -> None:
 def test_the_template_replays_a_straight_drive() -> None:
     run("new", "comparison", "s.toml")
     assert "compares body.yaw_rate, body.ay" in run("check", "s.toml").stdout
-    run("compare", "s.toml", log("Time,Speed [km/h],Steering,Yaw Rate [deg/s],ay [g]", tenths(2), lambda t: [50, 0, 0, 0]))
+    run(
+        "compare",
+        "s.toml",
+        log("Time,Speed [km/h],Steering,Yaw Rate [deg/s],ay [g]", tenths(2), lambda t: [50, 0, 0, 0]),
+    )

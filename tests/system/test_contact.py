@@ -260,3 +260,12 @@ def test_a_shipped_vehicle_has_a_body_that_is_clear_of_the_ground(path):
 )
 def test_bad_input_is_refused_by_name(text, said):
     assert said in refusal(text)
+
+
+@pytest.mark.parametrize(
+    "ground", ["road.a.points = [[-30, 0], [140, 0]]", "road.a.points = [[-30, 0, 0], [140, 0, 5]]"]
+)
+def test_a_cone_on_a_road_starts_asleep(ground):
+    cone = 'type = "cone"\nradius = 0.18\nlength = 0.7\nmass = 4\nmaterial = "soft_plastic"\nx = 15\ny = 2\n'
+    _, log = play(f"[ground]\n{ground}\n[object.cone]\n{cone}", 0.1, "object.cone.asleep")
+    assert min(log["object.cone.asleep"]) == 1

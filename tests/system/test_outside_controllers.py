@@ -47,17 +47,32 @@ def test_an_outside_controller_holds_and_releases_one_wheel_from_the_very_tick()
 
 @pytest.mark.parametrize("controller", ["esp", "traction"])
 def test_an_outside_controller_pumps_one_brake_up_without_the_driver(controller):
-    coils = {f"outside.{name}": 1 for name in
-             ("brakes.pump", "brakes.front_isolation_valve", "brakes.front_suction_valve", "wheel.1R.inlet_valve")}
-    log = drive("", "wheel.*.brake_pressure", 0.4, *hand_over(controller), "--set", "vehicle.brakes.pump_rate=200 bar/s",
-                inputs=held(coils))
+    coils = {
+        f"outside.{name}": 1
+        for name in (
+            "brakes.pump",
+            "brakes.front_isolation_valve",
+            "brakes.front_suction_valve",
+            "wheel.1R.inlet_valve",
+        )
+    }
+    log = drive(
+        "",
+        "wheel.*.brake_pressure",
+        0.4,
+        *hand_over(controller),
+        "--set",
+        "vehicle.brakes.pump_rate=200 bar/s",
+        inputs=held(coils),
+    )
     pumped = log["wheel.1L.brake_pressure"]
     assert (pumped[400] - pumped[200]) / 0.2 == pytest.approx(200e5, rel=0.02)
     assert log["wheel.1R.brake_pressure"][-1] < 1e5 and log["wheel.2L.brake_pressure"][-1] == 0
 
 
-@pytest.mark.parametrize("controller, inputs", [
-    ("esp", {"driver.steering": 2}), ("traction", {"driver.throttle": 1, "driver.selector": 1})])
+@pytest.mark.parametrize(
+    "controller, inputs", [("esp", {"driver.steering": 2}), ("traction", {"driver.throttle": 1, "driver.selector": 1})]
+)
 def test_handing_one_assist_over_silences_it_and_leaves_abs(controller, inputs):
     def acted(*arguments):
         pedals = from_time(2, inputs, {"driver.throttle": 0, "driver.brake": 1})
@@ -71,8 +86,13 @@ def test_pressures_from_the_bench_take_the_place_of_the_modelled_ones():
     signals = "wheel.*.brake_pressure,wheel.*.brake_torque"
     own = drive("", signals, 0.1, inputs=held({"driver.brake": 0.4}))
     half = own["wheel.1L.brake_pressure"][-1] / 2
-    fed = drive("", signals, 0.1, *hand_over("pressures"),
-                inputs=from_time(0.05, {}, {"driver.brake": 1, "outside.wheel.1L.brake_pressure": half}))
+    fed = drive(
+        "",
+        signals,
+        0.1,
+        *hand_over("pressures"),
+        inputs=from_time(0.05, {}, {"driver.brake": 1, "outside.wheel.1L.brake_pressure": half}),
+    )
     assert (fed["wheel.1L.brake_pressure"][-1], fed["wheel.1R.brake_pressure"][-1]) == (half, 0)
     assert fed["wheel.1L.brake_torque"][-1] == pytest.approx(own["wheel.1L.brake_torque"][-1] / 2, rel=0.02)
 
@@ -81,23 +101,37 @@ def test_pressures_from_the_bench_take_the_place_of_the_modelled_ones():
 @pytest.mark.parametrize("mode, throttle", [(2, 0), (2, 1), (3, 1)])
 def test_the_engine_gives_the_torque_asked_for_or_no_more(vehicle, torque, mode, throttle):
     request = {"driver.throttle": throttle, "outside.engine.mode": mode, "outside.engine.torque": torque}
-    log = drive("", "engine.torque", 4, "--vehicle", vehicle, "--set", "start.speed=14",
-                inputs=held(DRIVE | request | {"outside.gearbox.inhibit_shift": 1}))
+    log = drive(
+        "",
+        "engine.torque",
+        4,
+        "--vehicle",
+        vehicle,
+        "--set",
+        "start.speed=14",
+        inputs=held(DRIVE | request | {"outside.gearbox.inhibit_shift": 1}),
+    )
     assert log["engine.torque"][-1] == pytest.approx(torque, rel=0.01)
 
 
 @pytest.mark.parametrize("vehicle", ["car", "truck"])
 @pytest.mark.parametrize("mode, throttle", [(1, 0), (3, 1)])
 def test_the_engine_holds_the_speed_asked_for_or_no_more(vehicle, mode, throttle):
-    request = {"driver.throttle": throttle, "outside.engine.mode": mode, "outside.engine.speed": 1600 * RPM,
-               "outside.engine.torque": 1e6}
+    request = {
+        "driver.throttle": throttle,
+        "outside.engine.mode": mode,
+        "outside.engine.speed": 1600 * RPM,
+        "outside.engine.torque": 1e6,
+    }
     speeds = drive("", "engine.speed", 6, "--vehicle", vehicle, inputs=from_time(0.1, {}, request))["engine.speed"]
     assert speeds[5000:] == pytest.approx([1600 * RPM] * 1001, rel=0.005) and max(speeds) < 1800 * RPM
 
 
 def test_the_retarder_gives_the_torque_asked_for_or_no_more():
     def torque(inputs, *arguments):
-        return drive(ROLLING, "retarder.torque", 3, *TRUCK, *arguments, inputs=held(DRIVE | inputs))["retarder.torque"][-1]
+        return drive(ROLLING, "retarder.torque", 3, *TRUCK, *arguments, inputs=held(DRIVE | inputs))["retarder.torque"][
+            -1
+        ]
 
     lever = {"driver.retarder": 1}
     assert torque({"outside.retarder.mode": 2, "outside.retarder.torque": 333}) == pytest.approx(333, rel=0.02)
@@ -111,7 +145,9 @@ def test_the_retarder_gives_the_torque_asked_for_or_no_more():
 @pytest.mark.parametrize("vehicle, grade", [("car", 0), ("truck", 0), ("truck", -0.06)])
 def test_the_brakes_give_the_deceleration_asked_for_and_then_hold(vehicle, grade):
     request = {"outside.brakes.mode": 2, "outside.brakes.deceleration": 3, "driver.throttle": 0.3}
-    log = drive(ROLLING, "body.speed", 9, "--vehicle", vehicle, "--set", f"ground.grade={grade}", inputs=held(DRIVE | request))
+    log = drive(
+        ROLLING, "body.speed", 9, "--vehicle", vehicle, "--set", f"ground.grade={grade}", inputs=held(DRIVE | request)
+    )
     assert deceleration(log, 2, 5) == pytest.approx(3, rel=0.04) and log["body.speed"][-1] < 0.02
 
 
@@ -127,7 +163,11 @@ def test_a_deceleration_is_added_to_the_drivers_or_is_the_greater():
 
 def test_endurance_brakes_take_a_gentle_deceleration_off_the_service_brakes():
     def slow(endurance, asked):
-        request = {"outside.brakes.mode": 2, "outside.brakes.deceleration": asked, "outside.brakes.endurance": endurance}
+        request = {
+            "outside.brakes.mode": 2,
+            "outside.brakes.deceleration": asked,
+            "outside.brakes.endurance": endurance,
+        }
         log = drive(ROLLING, "body.speed,wheel.1L.brake_torque", 6, *TRUCK, inputs=held(DRIVE | request))
         return deceleration(log, 3, 6), fmean(log["wheel.1L.brake_torque"][3000:])
 
@@ -137,14 +177,22 @@ def test_endurance_brakes_take_a_gentle_deceleration_off_the_service_brakes():
 
 
 def test_abs_keeps_a_requested_deceleration_from_locking_the_wheels():
-    log = drive(ROLLING, "wheel.*.slip,abs.active", 4, *TRUCK, *ICE,
-                inputs=held({"outside.brakes.mode": 2, "outside.brakes.deceleration": 6}))
+    log = drive(
+        ROLLING,
+        "wheel.*.slip,abs.active",
+        4,
+        *TRUCK,
+        *ICE,
+        inputs=held({"outside.brakes.mode": 2, "outside.brakes.deceleration": 6}),
+    )
     assert any(log["abs.active"]) and min(min(slips) for name, slips in log.items() if name.endswith("slip")) > -0.9
 
 
 def test_the_gearbox_obeys_requests_that_are_safe_and_a_hand_over_always():
     def gears(inputs, *arguments):
-        log = drive(ROLLING, "gearbox.gear,converter.locked", 2, *TRUCK, *arguments, inputs=from_time(0.2, DRIVE, inputs))
+        log = drive(
+            ROLLING, "gearbox.gear,converter.locked", 2, *TRUCK, *arguments, inputs=from_time(0.2, DRIVE, inputs)
+        )
         return log["gearbox.gear"][-1], log["converter.locked"][-1]
 
     top, locked = gears({})

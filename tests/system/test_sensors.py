@@ -36,8 +36,15 @@ def test_sensors_are_ideal_unless_set():
 
 
 def test_an_imu_at_rest_feels_gravity_in_its_own_axes():
-    log = drive("", "sensor.imu.*,body.pitch", 1, "--set", "ground.grade=0.2", *sensor("imu.angles=[0, 0, 90 deg]"),
-                inputs=held({"driver.brake": 1}))
+    log = drive(
+        "",
+        "sensor.imu.*,body.pitch",
+        1,
+        "--set",
+        "ground.grade=0.2",
+        *sensor("imu.angles=[0, 0, 90 deg]"),
+        inputs=held({"driver.brake": 1}),
+    )
     pitch = log["body.pitch"][-1]
     assert pitch == pytest.approx(-math.atan(0.2), abs=0.02)
     # Its x axis points to the left, and its y axis backward.
@@ -46,8 +53,18 @@ def test_an_imu_at_rest_feels_gravity_in_its_own_axes():
 
 
 def test_two_mounts_differ_as_two_points_of_a_rigid_body():
-    here, ahead = (drive(ROLLING, "sensor.imu.*", 2, "--set", "vehicle.remove=[abs, esp, traction]",
-                         *sensor(f"imu.position=[{x}, 0, 0.5]"), inputs=WEAVE) for x in (-1, 1))
+    here, ahead = (
+        drive(
+            ROLLING,
+            "sensor.imu.*",
+            2,
+            "--set",
+            "vehicle.remove=[abs, esp, traction]",
+            *sensor(f"imu.position=[{x}, 0, 0.5]"),
+            inputs=WEAVE,
+        )
+        for x in (-1, 1)
+    )
     p, q, r = (here[f"sensor.imu.{turn}_rate"] for turn in ("roll", "pitch", "yaw"))
     gap = {axis: [a - b for a, b in zip(ahead[f"sensor.imu.a{axis}"], here[f"sensor.imu.a{axis}"])] for axis in "xy"}
     assert max(map(abs, gap["y"])) > 1
@@ -86,14 +103,17 @@ def test_a_reading_is_sampled_rounded_and_delayed():
 
 
 def test_a_lag_answers_a_step_exponentially():
-    log = drive("", "sensor.steering.angle", 0.3, *sensor("steering.lag=50 ms"),
-                inputs="time,driver.steering\n0,0\n0.001,1\n")
+    log = drive(
+        "", "sensor.steering.angle", 0.3, *sensor("steering.lag=50 ms"), inputs="time,driver.steering\n0,0\n0.001,1\n"
+    )
     assert log["sensor.steering.angle"] == pytest.approx([1 - math.exp(-n / 50) for n in range(301)])
 
 
 @pytest.mark.parametrize("speed", [27.8, -5])
 def test_a_perfect_ring_gives_the_speed_the_frequency_and_the_angle(speed):
-    log = drive("", "sensor.wheel.2L.*,wheel.2L.speed", 2, "--set", f"start.speed={speed}", *sensor("wheel_speed.teeth=43"))
+    log = drive(
+        "", "sensor.wheel.2L.*,wheel.2L.speed", 2, "--set", f"start.speed={speed}", *sensor("wheel_speed.teeth=43")
+    )
     spins = log["wheel.2L.speed"]
     # It is the mean over the last tooth, so it is the present speed only once the tyre has settled.
     assert log["sensor.wheel.2L.speed"][100:] == pytest.approx(spins[100:], rel=1e-3)
@@ -102,11 +122,18 @@ def test_a_perfect_ring_gives_the_speed_the_frequency_and_the_angle(speed):
 
 
 def test_tooth_errors_are_bounded_and_come_round_with_the_wheel():
-    log = drive("", "sensor.wheel.2L.*,wheel.2L.speed", 4, "--set", "start.speed=4",
-                *sensor("wheel_speed.teeth=400", "wheel_speed.tooth_error=2 %"))
+    log = drive(
+        "",
+        "sensor.wheel.2L.*,wheel.2L.speed",
+        4,
+        "--set",
+        "start.speed=4",
+        *sensor("wheel_speed.teeth=400", "wheel_speed.tooth_error=2 %"),
+    )
     gaps: dict[int, list[float]] = {}
-    for spin, frequency, angle in zip(*(log[name] for name in
-                                        ("wheel.2L.speed", "sensor.wheel.2L.frequency", "sensor.wheel.2L.angle"))):
+    for spin, frequency, angle in zip(
+        *(log[name] for name in ("wheel.2L.speed", "sensor.wheel.2L.frequency", "sensor.wheel.2L.angle"))
+    ):
         gaps.setdefault(math.floor(400 * angle / math.tau) % 400, []).append(400 * spin / math.tau / frequency)
     assert len(gaps) == 400 and all(max(each) - min(each) < 1e-9 for each in gaps.values())
     widths = [each[0] for each in gaps.values()]
@@ -118,8 +145,15 @@ def test_tooth_errors_are_bounded_and_come_round_with_the_wheel():
 
 
 def test_a_pick_up_drops_out_at_low_speed():
-    log = drive("", "sensor.wheel.2L.*,body.speed", 5, "--set", "start.speed=3", *sensor("wheel_speed.least_speed=4 km/h"),
-                inputs=held({"driver.brake": 0.06}))
+    log = drive(
+        "",
+        "sensor.wheel.2L.*,body.speed",
+        5,
+        "--set",
+        "start.speed=3",
+        *sensor("wheel_speed.least_speed=4 km/h"),
+        inputs=held({"driver.brake": 0.06}),
+    )
     fast = [n for n, speed in enumerate(log["body.speed"]) if speed > 1.15]
     slow = [n for n, speed in enumerate(log["body.speed"]) if speed < 1]
     assert len(fast) > 500 and len(slow) > 500
@@ -148,8 +182,10 @@ def test_esp_passes_sine_with_dwell_on_typical_sensors_in_a_car_that_fails_witho
 
 @pytest.mark.parametrize("vehicle", ["car", "truck"])
 def test_typical_sensors_set_no_assist_off_in_gentle_driving(vehicle):
-    inputs = ("time,driver.selector,driver.throttle,driver.brake,driver.steering\n"
-              "0,1,0,0.2,0\n1,1,0,0,0\n3,1,0.4,0,0\n8,1,0.4,0,0.4\n13,1,0.4,0,-0.3\n14,1,0,0,0\n15,1,0,0.2,0\n")
+    inputs = (
+        "time,driver.selector,driver.throttle,driver.brake,driver.steering\n"
+        "0,1,0,0.2,0\n1,1,0,0,0\n3,1,0.4,0,0\n8,1,0.4,0,0.4\n13,1,0.4,0,-0.3\n14,1,0,0,0\n15,1,0,0.2,0\n"
+    )
     acts = ["abs.active", "abs.drag_cut", "esp.active", "traction.active", "hill_hold.active"]
     log = drive("", ",".join([*acts, "body.speed"]), 25, "--vehicle", vehicle, *TYPICAL, inputs=inputs)
     assert max(log["body.speed"]) > 5 and log["body.speed"][-1] < 0.05

@@ -17,8 +17,18 @@ LIBRARY = ROOT / "config/soils/soils.csv"
 
 def record(*flags):
     Path("go.csv").write_text("time,driver.selector,driver.throttle\n0,1,0.5\n6,1,0.5\n", encoding="utf-8")
-    run("run", "--vehicle", "offroad_4x4", "--ground", "soft_field", "--inputs", "go.csv", "--record", "run.mcap",
-        *flags)
+    run(
+        "run",
+        "--vehicle",
+        "offroad_4x4",
+        "--ground",
+        "soft_field",
+        "--inputs",
+        "go.csv",
+        "--record",
+        "run.mcap",
+        *flags,
+    )
 
 
 def test_a_run_replays_bit_for_bit_after_its_library_is_gone():
@@ -51,14 +61,33 @@ def test_every_named_soil_carries_a_vehicle():
     for row in rows:
         assert row["source"]
         soil = ["--set", f"ground.soil.all.type={row['name']}", "--set", "ground.soil_tiles=256"]
-        run("run", *soil, *WHEELS_ALONE, "--duration", 0.2, "--csv", "out.csv", "--signals", "wheel.1L.sinkage,body.speed")
+        run(
+            "run",
+            *soil,
+            *WHEELS_ALONE,
+            "--duration",
+            0.2,
+            "--csv",
+            "out.csv",
+            "--signals",
+            "wheel.1L.sinkage,body.speed",
+        )
         log = read_csv("out.csv")
         assert 0 < log["wheel.1L.sinkage"][-1] < 0.501 and max(log["body.speed"]) < 0.005, row["name"]
 
 
 def test_a_car_that_sinks_to_its_belly_does_not_leap_out():
-    run("run", "--set", "ground.soil.all.type=wet_hanamoto_loam", "--duration", 1, "--csv", "out.csv",
-        "--signals", "body.z,contact.ground_force")
+    run(
+        "run",
+        "--set",
+        "ground.soil.all.type=wet_hanamoto_loam",
+        "--duration",
+        1,
+        "--csv",
+        "out.csv",
+        "--signals",
+        "body.z,contact.ground_force",
+    )
     log = read_csv("out.csv")
     assert max(log["body.z"]) < log["body.z"][0] + 0.001 and log["contact.ground_force"][-1] > 1000
 
@@ -67,7 +96,7 @@ def test_the_named_soils_hold_the_published_figures():
     ours = [row[1:6] for row in csv.reader(LIBRARY.read_text(encoding="utf-8").splitlines())]
     for name, first in (("bekker_wong.csv", 2), ("krc_soils.csv", 1)):
         _, *rows = csv.reader(reference_data(f"soil/{name}").read_text(encoding="utf-8").splitlines())
-        assert all(row[first:first + 5] in ours for row in rows)
+        assert all(row[first: first + 5] in ours for row in rows)
 
 
 def test_a_broken_library_is_refused_at_its_line():
@@ -103,8 +132,22 @@ def drive_4x4(ground, seconds, signals, *settings, **inputs):
     names, values = ",".join(f"driver.{name}" for name in inputs), ",".join(map(str, inputs.values()))
     Path("go.csv").write_text(f"time,{names}\n0,{values}\n{seconds},{values}\n", encoding="utf-8")
     overrides = [word for setting in settings for word in ("--set", setting)]
-    run("run", "--vehicle", "offroad_4x4", "--ground", ground, "--inputs", "go.csv", "--csv", "out.csv",
-        "--csv-rate", 1000, "--signals", signals, *overrides)
+    run(
+        "run",
+        "--vehicle",
+        "offroad_4x4",
+        "--ground",
+        ground,
+        "--inputs",
+        "go.csv",
+        "--csv",
+        "out.csv",
+        "--csv-rate",
+        1000,
+        "--signals",
+        signals,
+        *overrides,
+    )
     return read_csv("out.csv")
 
 
@@ -140,12 +183,22 @@ OBSTACLES = {
 def test_an_obstacle_in_soil_is_met_much_as_on_hard_ground(obstacle):
     Path("rock.obj").write_text(
         "v 3 0.5 0\nv 3.7 0.5 0\nv 3.7 1.5 0\nv 3 1.5 0\nv 3.1 0.6 0.2\nv 3.6 0.6 0.2\nv 3.6 1.4 0.2\nv 3.1 1.4 0.2\n"
-        "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n", encoding="utf-8")
+        "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n",
+        encoding="utf-8",
+    )
     Path("a.toml").write_text(OBSTACLES[obstacle] + "\n", encoding="utf-8")
     signals = "wheel.1L.load,wheel.1L.sinkage"
     hard = drive_4x4("a.toml", 0.8, signals, "start.speed=3", "vehicle.remove=shape", selector=0)
-    soil = drive_4x4("a.toml", 0.8, signals, "start.speed=3", "ground.soil.a.type=sandy_loam", "ground.soil_tiles=256",
-                     "vehicle.remove=shape", selector=0)
+    soil = drive_4x4(
+        "a.toml",
+        0.8,
+        signals,
+        "start.speed=3",
+        "ground.soil.a.type=sandy_loam",
+        "ground.soil_tiles=256",
+        "vehicle.remove=shape",
+        selector=0,
+    )
     rolling = soil["wheel.1L.sinkage"][100]
     assert rolling > 0.02 and max(hard["wheel.1L.load"]) > 2 * hard["wheel.1L.load"][0]
     # To a wheel in its rut, the obstacle is at most a quarter higher.

@@ -74,6 +74,7 @@ def coasting_time(mass, load, high, low):
 
 def tune_to_road_load(folder, mass, a, b, c):
     """Gives the worst error of the tuned car's road load, which is read from its energy ledger in plain runs."""
+
     def load(speed):
         return a + b * speed + c * speed**2
 
@@ -86,8 +87,21 @@ def tune_to_road_load(folder, mass, a, b, c):
     tune(folder, sheet, "--quick")
     errors = []
     for speed in (30, 50, 70, 90, 110):
-        run("run", "--vehicle", folder / "tuned.toml", "--set", f"start.speed={speed + 0.5} km/h", "--duration", 1,
-            "--clock", "fast", "--csv", folder / "coast.csv", "--signals", "body.speed,body.distance,energy.motion")
+        run(
+            "run",
+            "--vehicle",
+            folder / "tuned.toml",
+            "--set",
+            f"start.speed={speed + 0.5} km/h",
+            "--duration",
+            1,
+            "--clock",
+            "fast",
+            "--csv",
+            folder / "coast.csv",
+            "--signals",
+            "body.speed,body.distance,energy.motion",
+        )
         log = {name: (column[50], column[-1]) for name, column in read_csv(folder / "coast.csv").items()}
         lost, way = log["energy.motion"][0] - log["energy.motion"][1], log["body.distance"][1] - log["body.distance"][0]
         errors.append(abs(lost / way / load(sum(log["body.speed"]) / 2) - 1))
@@ -123,7 +137,9 @@ def test_the_template_gives_a_marked_file_that_keeps_what_is_known(tmp_path):
     text = (tmp_path / "tuned.toml").read_text()
     for line in text[text.index("[body]"):].splitlines():
         assert " = " not in line or re.search(r" # (given|fitted|assumed)\b", line), line
-    assert re.search(r"\nratio = 20 +# given\n", text) and re.search(r"\nefficiency = \S+ +# fitted to acceleration", text)
+    assert re.search(r"\nratio = 20 +# given\n", text) and re.search(
+        r"\nefficiency = \S+ +# fitted to acceleration", text
+    )
     curve = tuned["engine"]["full_load"][1:]
     assert max(torque for _, torque in curve) == pytest.approx(1100)
     assert max(speed * torque for speed, torque in curve) * 0.10471976 == pytest.approx(210e3, rel=1e-3)

@@ -11,8 +11,15 @@ from support import ROOT, read_csv, reference_data, run, run_json
 SETUPS = ROOT / "tests/validation"
 STEERING = ["hmmwv_ramp_steer_60", "hmmwv_step_small_60", "sedan_ramp_steer_60", "sedan_step_small_60"]
 STRAIGHT = [
-    "hmmwv_accel_full", "hmmwv_brake_40pct_80", "hmmwv_brake_full_80", "hmmwv_coast_in_gear_60",
-    "hmmwv_coast_neutral_80", "sedan_accel_40pct", "sedan_accel_full", "sedan_brake_full_80", "sedan_coast_in_gear_60",
+    "hmmwv_accel_full",
+    "hmmwv_brake_40pct_80",
+    "hmmwv_brake_full_80",
+    "hmmwv_coast_in_gear_60",
+    "hmmwv_coast_neutral_80",
+    "sedan_accel_40pct",
+    "sedan_accel_full",
+    "sedan_brake_full_80",
+    "sedan_coast_in_gear_60",
     "sedan_coast_neutral_80",
 ]
 
@@ -59,12 +66,18 @@ def test_the_ferraris_yaw_rate_is_predicted_where_it_was_not_fitted() -> None:
 
 def test_the_ferraris_friction_is_physical() -> None:
     """At any load that it meets, no tyre gives more than 1.4 times that load on the setup's ground."""
-    points = [f"{load},{kappa},{alpha},0,30" for load in (500, 2000, 5000) for slip in range(1, 50)
-              for kappa, alpha in ((slip / 100, 0), (0, slip / 100))]
+    points = [
+        f"{load},{kappa},{alpha},0,30"
+        for load in (500, 2000, 5000)
+        for slip in range(1, 50)
+        for kappa, alpha in ((slip / 100, 0), (0, slip / 100))
+    ]
     Path("points.csv").write_text("\n".join(["Fz_N,kappa,alpha_rad,gamma_rad,Vx_mps", *points]), encoding="utf-8")
     assert "\nfriction = 1 " in (SETUPS / "revs_250lm.toml").read_text(encoding="utf-8")
     for tyre in ("front", "rear"):
-        forces = run("tyre", SETUPS / "vehicles/revs_250lm.toml", "--tyre", tyre, "--friction", 1, "--points", "points.csv")
+        forces = run(
+            "tyre", SETUPS / "vehicles/revs_250lm.toml", "--tyre", tyre, "--friction", 1, "--points", "points.csv"
+        )
         rows = csv.DictReader(forces.stdout.splitlines())
         assert 0.8 < max(math.hypot(float(r["Fx_N"]), float(r["Fy_N"])) / float(r["Fz_N"]) for r in rows) <= 1.4
 

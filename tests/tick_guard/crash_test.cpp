@@ -18,9 +18,10 @@ TEST(CrashTick, ImpactsBetweenVehiclesOffendNothing) {
 }
 
 TEST(CrashTick, RollingOverOnUnevenGroundOffendsNothing) {
-    GuardedRun run({.setup = {.scenario = "rollover",
-                              .overrides = {"ground.hills.field.length=500 m", "ground.hills.field.width=500 m",
-                                            "ground.hills.field.height=0.3 m", "ground.hills.field.wavelength=15 m"}}});
+    GuardedRun run(
+        {.setup = {.scenario = "rollover",
+                   .overrides = {"ground.hills.field.length=500 m", "ground.hills.field.width=500 m",
+                                 "ground.hills.field.height=0.3 m", "ground.hills.field.wavelength=15 m"}}});
     run.tick(6000);
     EXPECT_GT(std::abs(signal_of(run, "body.roll")), 1);
     EXPECT_EQ(run.offences, Offences());

@@ -51,7 +51,8 @@ public:
             PacketReceiver& packets = packets_.try_emplace(entry.interface, PacketTimes{}).first->second;
             packets.advance(entry.time, unsent_);
             const auto whole = packets.hear(frame, entry.time, false, unsent_);
-            if (const CanMessage* long_one = whole ? index_.find(whole->id.whole(), true) : nullptr) {
+            const CanMessage* long_one = whole ? index_.find(whole->id.whole(), true) : nullptr;
+            if (whole && long_one != nullptr) {
                 ++joined_;
                 write(*long_one, whole->bytes);
             }

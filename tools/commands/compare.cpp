@@ -100,6 +100,7 @@ void check_flags(const Options& options) {
 /// Without --signals, those that are compared.
 std::vector<SignalId> logged_signals(const Options& options, const ComparisonSettings& setup) {
     std::vector<std::string> names;
+    names.reserve(setup.compared.size());
     for (const ComparedSignal& compared : setup.compared) {
         names.push_back(setup.table[compared.signal].name);
     }

@@ -216,6 +216,7 @@ std::string comparison_page(const ComparisonReport& report) {
 
 std::string comparison_sheet(const ComparisonReport& report) {
     std::vector<Chart> charts;
+    charts.reserve(report.judged.errors.size());
     for (const SignalError& error : report.judged.errors) {
         charts.push_back(charts_of(error, time_zero_of(report.judged))[0]);
     }

@@ -50,7 +50,8 @@ void check_values(const LoggedDrive& log, const ComparisonSettings& setup, const
         const ColumnMap& map = setup.columns[*range.column];
         const TimeSeries& series = trace.columns[*range.column];
         const auto wrong = std::ranges::find_if(series.values, [&](double logged) {
-            return !(map.convert(logged) >= range.low && map.convert(logged) <= range.high);
+            const bool fits = map.convert(logged) >= range.low && map.convert(logged) <= range.high;
+            return !fits;
         });
         if (wrong != series.values.end()) {
             problems.add(log.origin_at(series.times[static_cast<std::size_t>(wrong - series.values.begin())]),

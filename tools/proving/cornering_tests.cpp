@@ -22,6 +22,16 @@ struct CirclePoint {
     double sideslip = 0;
 };
 
+/// For a vehicle that holds the circle but can go no faster.
+void blame_the_drive(const ProvingJob& job, ProvingDrive& drive, ProvingResult& result) {
+    if (wheels_spin(drive)) {
+        result.limited_by(LimitCause::grip, "The inner driven wheel spins.");
+    } else {
+        result.limited_by(is_governed(drive, job.vehicle) ? LimitCause::governor : LimitCause::torque,
+                          "It can go no faster round this circle.");
+    }
+}
+
 /// Goes faster round the circle in steps until it can no longer be held, which `result` is told the reason
 /// of.
 std::vector<CirclePoint> drive_circle(const ProvingJob& job, double radius, double way,
@@ -46,7 +56,7 @@ std::vector<CirclePoint> drive_circle(const ProvingJob& job, double radius, doub
         const bool reached = drive.run_until(30, ease);
         CirclePoint mean;
         double looks = 0;
-        const bool left = lost() || drive.run_until(3, [&] {
+        const auto average = [&] {
             ++looks;
             mean.acceleration +=
                 (way * drive["body.yaw_rate"] * drive["body.speed"] - mean.acceleration) / looks;
@@ -54,7 +64,8 @@ std::vector<CirclePoint> drive_circle(const ProvingJob& job, double radius, doub
             mean.roll += (way * drive["body.roll"] - mean.roll) / looks;
             mean.sideslip += (way * drive["body.sideslip"] - mean.sideslip) / looks;
             return lost();
-        });
+        };
+        const bool left = lost() || drive.run_until(3, average);
         if (drive.is_tipping()) {
             result.limited_by(LimitCause::tipping, "The inner wheels leave the ground.");
         } else if (left) {
@@ -65,11 +76,7 @@ std::vector<CirclePoint> drive_circle(const ProvingJob& job, double radius, doub
             if (reached) {
                 continue;
             }
-            result.limited_by(wheels_spin(drive)                ? LimitCause::grip
-                              : is_governed(drive, job.vehicle) ? LimitCause::governor
-                                                                : LimitCause::torque,
-                              wheels_spin(drive) ? "The inner driven wheel spins."
-                                                 : "It can go no faster round this circle.");
+            blame_the_drive(job, drive, result);
         }
         break;
     }

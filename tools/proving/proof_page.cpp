@@ -119,6 +119,13 @@ void add_drivetrains(const Proof& proof, HtmlPage& page) {
     page.charts(ordered);
 }
 
+std::string label_of(const Proof& proof, const Outcome& outcome, bool several_runs) {
+    if (several_runs) {
+        return outcome.vehicle == 0 ? conditions_label(*outcome.run) : "";
+    }
+    return proof.vehicles.size() > 1 ? letter_of(outcome.vehicle) : "";
+}
+
 /// Charts of one line are laid over those of the same title: a colour for each run, and B dashed.
 std::vector<Chart> merged_charts(const Proof& proof, const std::vector<Outcome>& outcomes,
                                  bool several_runs) {
@@ -132,11 +139,7 @@ std::vector<Chart> merged_charts(const Proof& proof, const std::vector<Outcome>&
                 continue;
             }
             PlotLine& line = chart.lines.front();
-            const bool named = !several_runs || outcome.vehicle == 0;
-            line.label = !named                      ? ""
-                         : several_runs              ? conditions_label(*outcome.run)
-                         : proof.vehicles.size() > 1 ? letter_of(outcome.vehicle)
-                                                     : "";
+            line.label = label_of(proof, outcome, several_runs);
             line.colour = static_cast<int>(several_runs ? outcome.run_place : outcome.vehicle);
             line.dashed = outcome.vehicle > 0;
             if (const auto same = std::ranges::find(charts, chart.title, &Chart::title);

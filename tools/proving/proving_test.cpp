@@ -76,7 +76,7 @@ std::string ProvingRun::title() const {
 }
 
 std::string ProvingRun::obstacle(const ProvingVehicle& vehicle) const {
-    if (conditions.gear > vehicle.gears()) {
+    if (conditions.gear && *conditions.gear > vehicle.gears()) {
         return fmt::format("it has no gear {}", *conditions.gear);
     }
     return test->obstacle != nullptr ? test->obstacle(vehicle) : "";

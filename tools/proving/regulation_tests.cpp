@@ -157,8 +157,8 @@ std::vector<ProvingTest> regulation_tests() {
          not_for_dwell},
         {"j_turn",
          "J-turn, FMVSS 136",
-         "The shipped scenario j_turn.",
-         {},
+         "The shipped scenario j_turn. The standard binds tractors and large buses, and not rigid trucks.",
+         {{"lateral_acceleration", "Greatest lateral acceleration", Quantity::acceleration, "m/s²", 2}},
          [](Job job, ProvingResult& result) {
              run_scenario(job, "j_turn", {speed_trace(), wheel_load_trace()}, result);
          },

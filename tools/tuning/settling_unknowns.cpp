@@ -57,7 +57,7 @@ Places independent_columns(const std::vector<std::vector<Sensitivity>>& table, c
     while (chosen.size() < parameters.size()) {
         const auto best =
             std::ranges::max_element(columns, {}, [&](const auto& column) { return along(column, column); });
-        const std::vector<double> taken = *best;
+        const std::vector<double> taken(best->begin(), best->end()); // the loop below changes the column
         if (std::sqrt(along(taken, taken)) < least_effect) {
             break;
         }

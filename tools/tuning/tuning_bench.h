@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const std::vector<TunedParameter>& parameters() const noexcept { return parameters_; }
     [[nodiscard]] const std::vector<SpecTarget>& targets() const noexcept { return targets_; }
     /// Adds a run that the sheet lacks, wanted at what it gives now. Nothing is added if it gives no result.
-    std::optional<std::size_t> add_trial(const ProvingRun& run, const ParameterValues& values);
+    std::optional<std::size_t> add_trial(const ProvingRun& trial, const ParameterValues& values);
 
     [[nodiscard]] ParameterValues start() const;
     /// The parameters of these names that the vehicle has and the sheet does not give.

@@ -101,6 +101,16 @@ void add_parameters(const Tuning& tuning, HtmlPage& page) {
                    Tone::faint);
 }
 
+PageCell sensitivity_cell(const Sensitivity& sensitivity) {
+    const double percent = 100 * sensitivity.share;
+    if (!std::isfinite(percent) || std::abs(percent) < 0.1) {
+        return {std::string(std::isfinite(percent) ? "" : "–")};
+    }
+    PageCell cell(fmt::format("{:+.1f}", percent));
+    cell.shade = percent / 20;
+    return cell;
+}
+
 /// Tests run across and parameters down, some columns at a time so that the page can be printed.
 void add_sensitivities(const Tuning& tuning, HtmlPage& page) {
     constexpr std::size_t columns = 8;
@@ -125,13 +135,8 @@ void add_sensitivities(const Tuning& tuning, HtmlPage& page) {
                                       {parameter.figure.shown(parameter.spread), Tone::faint}};
             bool moves_any = false;
             for (std::size_t t = part * count / tables; t < (part + 1) * count / tables; ++t) {
-                const double percent = 100 * tuning.sensitivities[t][p].share;
-                const bool moves = std::isfinite(percent) && std::abs(percent) >= 0.1;
-                row.emplace_back(moves                    ? fmt::format("{:+.1f}", percent)
-                                 : std::isfinite(percent) ? ""
-                                                          : "–")
-                    .shade = moves ? percent / 20 : 0;
-                moves_any = moves_any || moves;
+                moves_any =
+                    row.emplace_back(sensitivity_cell(tuning.sensitivities[t][p])).shade != 0 || moves_any;
             }
             if (moves_any) {
                 table.rows.push_back(std::move(row));

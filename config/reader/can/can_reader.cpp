@@ -49,7 +49,7 @@ BusRig read_bus(const Section& section, const std::string& name) {
         section.value_or("data_bit_rate", bus.data_bit_rate, Quantity::frequency, {10e3, 20e6});
     bus.first_timeout = section.value_or("first_timeout", bus.first_timeout, Quantity::time, not_negative);
     const TransportSettings transport = read_transport(section, bus.bit_rate);
-    std::optional<CanDatabase> database = read_database(section, bus.j1939.has_value());
+    const std::optional<CanDatabase> database = read_database(section, bus.j1939.has_value());
     bus.database = std::make_shared<CanDatabase>(database.value_or(CanDatabase{}));
     if (database) {
         read_messages(section, bus);

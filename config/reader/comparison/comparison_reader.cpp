@@ -273,6 +273,7 @@ std::string summarise_comparison(const std::string& name) {
             (column.request.first_row_only ? start : replayed).push_back(column.request.name);
         }
     }
+    compared.reserve(settings.compared.size());
     for (const ComparedSignal& each : settings.compared) {
         compared.push_back(settings.table[each.signal].name);
     }

@@ -35,6 +35,7 @@ Node& find_node(Node& root, const std::string& key, const Origin& origin) {
     Node* node = &root;
     for (const std::string& part : split(key, '.')) {
         std::vector<std::string> names;
+        names.reserve(node->children.size());
         for (const Node& child : node->children) {
             names.push_back(node->is(Node::Type::list) ? std::to_string(names.size() + 1) : child.key);
         }

@@ -46,8 +46,9 @@ FaultTrigger read_fault_trigger(const FaultTable& fault) {
         trigger.automatic = section.has(key) || trigger.automatic;
     }
     const double at = section.value_or("at", 0, Quantity::time, time_range);
-    trigger.first_tick = std::max(static_cast<std::uint64_t>(std::ceil(at / fault.world.step - 1e-6) + 0.5),
-                                  static_cast<std::uint64_t>(section.whole_or("at_tick", 0, not_negative)));
+    trigger.first_tick =
+        std::max(static_cast<std::uint64_t>(std::llround(std::ceil(at / fault.world.step - 1e-6))),
+                 static_cast<std::uint64_t>(section.whole_or("at_tick", 0, not_negative)));
     const auto require = [&](const std::string& text) {
         if (fault.signals != nullptr) {
             trigger.conditions.push_back(compile_condition(fault, text, {}));

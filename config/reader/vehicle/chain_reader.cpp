@@ -153,7 +153,7 @@ ChainSettings read_chain(const Section& vehicle, const std::vector<Section>& axl
             continue;
         }
         const std::size_t leader = leaders[u];
-        std::optional<Hitch> hitch = hitches[leader];
+        const std::optional<Hitch>& hitch = hitches[leader];
         if (!hitch) {
             units[u].refuse("joint", fmt::format("{} has no hitch for {}", titled(names, leader), names[u]),
                             "Give it a [hitch] with a type, an overhang and a height.");

@@ -76,7 +76,10 @@ void check_stance(const ChainSettings& chain, const std::vector<Section>& units,
     const std::vector<UnitAtRest> unladen = chain_at_rest(chain, false);
     const std::vector<UnitAtRest> laden = chain_at_rest(chain, true);
     // A unit's faults upset its leader too, so the last one is blamed.
-    for (std::size_t u = units.size(); u-- > 0 && checkpoint.clean() && !chain.unit_at(u).tracks;) {
+    for (std::size_t u = units.size(); u-- > 0;) {
+        if (!checkpoint.clean() || chain.unit_at(u).tracks) {
+            break;
+        }
         const std::size_t first = axles_before(chain, u);
         const WrittenUnit written{chain.unit_at(u), units[u], std::span(axles).subspan(first), first,
                                   units.size() == 1};

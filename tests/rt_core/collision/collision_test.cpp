@@ -84,7 +84,9 @@ TEST(MergeRules, RestitutionAndTheRestFollowTheTableOfCases) {
 
 class Dice {
 public:
-    double between(double low, double high) { return low + (high - low) * static_cast<double>(engine_()) / 0x1p32; }
+    double between(double low, double high) {
+        return low + (high - low) * static_cast<double>(engine_()) / 0x1p32;
+    }
     Vec3 vector(double size) { return {between(-size, size), between(-size, size), between(-size, size)}; }
     Vec3 box() { return {between(1, 5), between(1, 3), between(1, 3)}; }
     Quaternion orientation() { return from_angles(vector(math::pi)); }
@@ -130,7 +132,8 @@ TEST(Shapes, HaveTheInertiaOfTheirSolids) {
     const MassProperties box = mass_of_solids({{.centre = {1, 2, 3}, .polyhedron = make_box({1, 2, 3})}}, 12);
     EXPECT_NEAR(norm(box.centre - Vec3{1, 2, 3}), 0, 1e-12);
     EXPECT_NEAR(norm(box.inertia * Vec3{1, 1, 1} - Vec3{13, 10, 5}), 0, 1e-10);
-    const MassProperties drum = mass_of_solids({{.kind = ShapeKind::cylinder, .radius = 2, .half_length = 3}}, 1);
+    const MassProperties drum =
+        mass_of_solids({{.kind = ShapeKind::cylinder, .radius = 2, .half_length = 3}}, 1);
     EXPECT_NEAR(norm(drum.inertia * Vec3{1, 1, 1} - Vec3{4, 4, 2}), 0, 1e-12);
 }
 
@@ -146,7 +149,8 @@ Totals totals_of(const Scene& scene, const SceneState& state) {
         const BodyState& body = state.bodies[i];
         const MassProperties& mass = scene.bodies()[i].mass;
         const Vec3 linear = mass.mass * linear_part(body.next);
-        const Vec3 spin = body.rotation * (mass.inertia * transposed_times(body.rotation, angular_part(body.next)));
+        const Vec3 spin =
+            body.rotation * (mass.inertia * transposed_times(body.rotation, angular_part(body.next)));
         sum.momentum += linear;
         sum.angular_momentum += spin + cross(body.position, linear);
         sum.energy += dot(stacked(linear, spin), body.next) / 2;
@@ -155,11 +159,12 @@ Totals totals_of(const Scene& scene, const SceneState& state) {
 }
 
 BodySettings flying_box(Dice& dice, double side) {
-    BodySettings body{.kind = BodyKind::loose,
-                      .shapes = {{.polyhedron = make_box(dice.box())}},
-                      .position = Vec3{3.5 * side, 0, 100} + dice.vector(0.5) + Vec3{0, dice.between(-1, 1), 0},
-                      .orientation = dice.orientation(),
-                      .speeds = stacked(Vec3{-side * dice.between(10, 30), 0, 0} + dice.vector(1), dice.vector(2))};
+    BodySettings body{
+        .kind = BodyKind::loose,
+        .shapes = {{.polyhedron = make_box(dice.box())}},
+        .position = Vec3{3.5 * side, 0, 100} + dice.vector(0.5) + Vec3{0, dice.between(-1, 1), 0},
+        .orientation = dice.orientation(),
+        .speeds = stacked(Vec3{-side * dice.between(10, 30), 0, 0} + dice.vector(1), dice.vector(2))};
     body.mass = mass_of_solids(body.shapes, dice.between(1, 40) * dice.between(100, 1000));
     return body;
 }
@@ -183,9 +188,13 @@ TEST(Impacts, KeepMomentumAndNeverAddEnergy) {
                 ASSERT_LE(norm(after.momentum - before.momentum), 1e-9 * size) << i;
                 ASSERT_LE(norm(after.angular_momentum - before.angular_momentum), 1e-9 * size) << i;
                 ASSERT_LE(after.energy, before.energy * (1 + 1e-12)) << i;
-                ASSERT_NEAR(impact.result.deformation_energy, before.energy - after.energy, 1e-9 * before.energy) << i;
+                ASSERT_NEAR(impact.result.deformation_energy, before.energy - after.energy,
+                            1e-9 * before.energy)
+                    << i;
                 const double pressing = dot(impact.result.impulse, impact.at.normal);
-                ASSERT_LE(norm(square_to(impact.result.impulse, impact.at.normal)), impact.at.friction * pressing + 1e-9 * size) << i;
+                ASSERT_LE(norm(square_to(impact.result.impulse, impact.at.normal)),
+                          impact.at.friction * pressing + 1e-9 * size)
+                    << i;
                 ++kinds.at(impact.result.slides ? 1 : 0);
             }
             scene.advance(state);

@@ -9,8 +9,9 @@ It answers every WheelSpeeds frame with a Valves frame, and so follows the simul
 
 import sys
 
-import can
+from can.exceptions import CanError, CanOperationError
 from can.interfaces.slcan import slcanBus
+from can.message import Message
 
 MOTION, PRESSURES, WHEEL_SPEEDS, DRIVER, VALVES = 0x100, 0x110, 0x120, 0x130, 0x200
 PERIOD = 0.005  # s between WheelSpeeds frames
@@ -71,7 +72,7 @@ class Abs:
         return APPLY if calm % pause == pause - 1 or self.pressures[wheel] < 0.6 * self.lost_at[wheel] else HOLD
 
 
-def serve(bus: can.BusABC) -> None:
+def serve(bus: slcanBus) -> None:
     unit, counter = Abs(), 0
     for frame in bus:
         data = bytes(frame.data)
@@ -88,7 +89,7 @@ def serve(bus: can.BusABC) -> None:
             active_and_pump = 0x30 if any(calm is not None for calm in unit.calm) else 0
             reply = bytearray([0, active_and_pump | counter, sum(c << 2 * wheel for wheel, c in enumerate(coils))])
             reply[0] = checksum(VALVES, bytes(reply))
-            bus.send(can.Message(arbitration_id=VALVES, is_extended_id=False, data=reply))
+            bus.send(Message(arbitration_id=VALVES, is_extended_id=False, data=reply))
             counter = (counter + 1) % 15
 
 
@@ -96,11 +97,11 @@ def main() -> None:
     channel = sys.argv[1] if len(sys.argv) > 1 else "socket://127.0.0.1:28710"
     try:
         bus = slcanBus(channel, bitrate=500000, sleep_after_open=0)
-    except (can.CanError, OSError) as error:
+    except (CanError, OSError) as error:
         sys.exit(f"{error}\nStart the simulator first, with --rig abs_ecu.")
     try:
         serve(bus)
-    except can.CanOperationError:
+    except CanOperationError:
         print("The run is over")
 
 
