@@ -4,6 +4,7 @@
 #include "config/reader/bodies/scene_reader.h"
 #include "config/reader/fault/fault_reader.h"
 #include "config/reader/ground/soil_reader.h"
+#include "config/reader/platform/motion_reader.h"
 #include "config/reader/run_reader.h"
 #include "config/reader/scenario/path_reader.h"
 #include "config/reader/vehicle/parts.h"
@@ -30,43 +31,7 @@ WorldSettings read_world(const Section& root, std::vector<SignalInfo> port_signa
 }
 
 PlatformSettings read_platform(const Section& platform) {
-    PlatformSettings settings;
-    const Section section = platform.section("washout");
-    WashoutSettings& washout = settings.washout;
-    const auto frequency = [&](std::string_view key, double& value) {
-        value = section.value_or(key, value, Quantity::angular_speed, {0.05, 50});
-    };
-    washout.force_gain = section.value_or("force_gain", washout.force_gain, Quantity::number, {0, 2});
-    washout.rate_gain = section.value_or("rate_gain", washout.rate_gain, Quantity::number, {0, 2});
-    frequency("surge_frequency", washout.translation_frequency.x);
-    frequency("sway_frequency", washout.translation_frequency.y);
-    frequency("heave_frequency", washout.translation_frequency.z);
-    frequency("surge_tilt_frequency", washout.surge_tilt_frequency);
-    frequency("sway_tilt_frequency", washout.sway_tilt_frequency);
-    frequency("rotation_frequency", washout.rotation_frequency);
-    washout.tilt_rate = section.value_or("tilt_rate", washout.tilt_rate, Quantity::angular_speed, {0, 1});
-
-    for (std::size_t i = 0; i < pose_names.size(); ++i) {
-        const Section axis = platform.section(pose_names[i]);
-        const bool linear = i < 3;
-        AxisLimits& limits = settings.limits[i];
-        if (axis.has("travel")) {
-            const auto travel =
-                axis.values("travel", linear ? Quantity::length : Quantity::angle, any_value, 2);
-            if (travel[0] > 0 || travel[1] < 0) {
-                axis.refuse("travel", "the travel does not include the neutral pose",
-                            "Give [lowest, highest], on either side of 0.");
-            }
-            limits.low = travel[0];
-            limits.high = travel[1];
-        }
-        limits.speed = axis.value_or("speed", limits.speed,
-                                     linear ? Quantity::speed : Quantity::angular_speed, positive);
-        limits.acceleration =
-            axis.value_or("acceleration", limits.acceleration,
-                          linear ? Quantity::acceleration : Quantity::angular_accel, positive);
-    }
-    return settings;
+    return {std::make_shared<const MotionSettings>(read_motion(platform))};
 }
 
 } // namespace driveloop

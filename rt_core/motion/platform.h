@@ -1,48 +1,57 @@
 #pragma once
 
-#include "rt_core/motion/axis_limiter.h"
-#include "rt_core/motion/washout.h"
-#include "rt_core/signals/output_group.h"
+#include "rt_core/motion/ride.h"
+#include "rt_core/signals/signal_table.h"
 
+#include <memory>
+#include <span>
+
+// The details are in cueing.h, which only the few files that need them include.
 namespace driveloop {
 
-inline constexpr std::array<const char*, 6> pose_names{"surge", "sway", "heave", "roll", "pitch", "yaw"};
+struct MotionSettings;
+struct MotionState;
+class MotionCueing;
 
 struct PlatformSettings {
-    WashoutSettings washout;
-    /// The published single-axis figures of Moog's MB-E-6DOF/12/1000.
-    std::array<AxisLimits, 6> limits{{{-0.241, 0.259, 0.5, 0.6 * standard_gravity},
-                                      {-0.259, 0.259, 0.5, 0.6 * standard_gravity},
-                                      {-0.178, 0.178, 0.3, 0.5 * standard_gravity},
-                                      {-21 * degree, 21 * degree, 30 * degree, 500 * degree},
-                                      {-22 * degree, 22 * degree, 30 * degree, 500 * degree},
-                                      {-22 * degree, 22 * degree, 40 * degree, 400 * degree}}};
+    /// Null for the reference hexapod under classical washout.
+    std::shared_ptr<const MotionSettings> motion;
 };
 
-struct PlatformState {
-    WashoutState washout;
-    std::array<AxisState, 6> axes{};
+/// A MotionState. Assigning one to another allocates nothing.
+class PlatformState {
+public:
+    PlatformState();
+    PlatformState(const PlatformState& other);
+    PlatformState& operator=(const PlatformState& other) noexcept;
+    ~PlatformState();
+
+    [[nodiscard]] MotionState& operator*() noexcept { return *motion_; }
+    [[nodiscard]] const MotionState& operator*() const noexcept { return *motion_; }
+
+private:
+    std::unique_ptr<MotionState> motion_;
 };
 
-/// Turns the body's motion into a pose that the motion platform can follow.
+/// Motion cueing as a part of the model: its live trims are inputs, and its pose and legs are outputs.
 class Platform {
 public:
     Platform(const PlatformSettings& settings, double step, SignalTable& table);
 
-    [[nodiscard]] PlatformState initial_state(const Vec3& specific_force) const noexcept {
-        return {washout_.initial_state(specific_force)};
-    }
+    /// At neutral, and used to `ride` and to the trims in `signals` already.
+    void start(PlatformState& state, const Ride& ride, std::span<const double> signals) const noexcept;
     /// `engagement` scales the pose: at 0 the platform goes to neutral.
-    void update(PlatformState& state, const Vec3& specific_force, const Vec3& angular_velocity,
+    void update(PlatformState& state, const Ride& ride, std::span<const double> signals,
                 double engagement) const noexcept;
     [[nodiscard]] static bool at_neutral(const PlatformState& state) noexcept;
     void publish(const PlatformState& state, std::span<double> signals) const noexcept;
 
+    [[nodiscard]] const MotionCueing& cueing() const noexcept { return *cueing_; }
+
 private:
-    Washout washout_;
-    std::array<AxisLimits, 6> limits_;
-    double step_;
+    std::shared_ptr<const MotionCueing> cueing_;
     SignalId first_output_;
+    SignalId first_trim_ = 0;
 };
 
 } // namespace driveloop

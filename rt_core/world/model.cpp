@@ -63,6 +63,9 @@ Model::Model(const WorldSettings& settings)
           {{"tiles", "1", "tiles of the soil's pool that are in use", whole_number},
            {"reused", "1", "tiles whose ruts were forgotten because the pool was full", whole_number},
            {"capped", "1", "times that the soil reached a bound on its cells or iterations", whole_number}}) {
+    if (settings.vehicle.head) {
+        head = *settings.vehicle.head - vehicle.chassis().unit().origin();
+    }
     for (const SignalInfo& signal : settings.port_signals) {
         table.add_input(signal);
     }

@@ -62,6 +62,7 @@ struct Model {
     Faults faults;
     Vehicle vehicle;
     std::size_t vehicle_signals; ///< how many there are so far
+    std::optional<Vec3> head;    ///< m, the driver's, in the first unit's body frame
     Platform platform;
     std::vector<PathAnimation> animations;
     OutputGroup<3> soil_outputs;
@@ -97,6 +98,9 @@ std::shared_ptr<const Model> compile(const WorldSettings& settings);
 
 /// The bodies that would start inside each other.
 std::vector<BodyOverlap> starting_overlaps(const Model& model);
+
+/// What the driver feels. A frozen world stands still.
+Ride ride_of(const Model& model, const State& state) noexcept;
 
 /// Settles the vehicles under `state.inputs`, and publishes the signals of time 0.
 void start(const Model& model, State& state);

@@ -111,9 +111,7 @@ void integrate(const Model& model, State& state, const SoilField& soil) noexcept
 
 /// A frozen vehicle gives no more cues, and what was last given fades out.
 void give_cues(const Model& model, State& state) noexcept {
-    const BodyMotion still{.specific_force = {0, 0, standard_gravity}};
-    const BodyMotion& motion = is_frozen(state) ? still : state.vehicle.chassis().motion;
-    model.platform.update(state.platform, motion.specific_force, motion.angular_velocity,
+    model.platform.update(state.platform, ride_of(model, state), state.signals,
                           SafetyLatch::engagement(state.safety));
     for_each_vehicle(model, state, [&](const Participant& each) {
         if (!is_frozen(state)) {
@@ -197,6 +195,19 @@ void set_out(const Model& model, State& state) {
 
 } // namespace
 
+Ride ride_of(const Model& model, const State& state) noexcept {
+    if (is_frozen(state)) {
+        return {};
+    }
+    const ChassisState& chassis = state.vehicle.chassis();
+    const DrivelineState& driveline = state.vehicle.driveline;
+    const Vec3& turning = chassis.motion.angular_velocity;
+    const Vec3 arm = model.head ? *model.head - chassis.unit.whole.centre : Vec3{};
+    return {chassis.motion.specific_force + cross(chassis.unit.angular_acceleration, arm) +
+                cross(turning, cross(turning, arm)),
+            turning, chassis.motion.velocity.x, driveline.speeds.front(), driveline.gearbox.gear};
+}
+
 std::vector<BodyOverlap> starting_overlaps(const Model& model) {
     const FloatMode mode;
     State state{std::vector<double>(model.table.size()), std::vector<double>(model.table.size())};
@@ -210,8 +221,8 @@ void start(const Model& model, State& state) {
     if (!is_frozen(state)) {
         for_each_vehicle(model, state, [&](const Participant& each) { clear_of_ground(model, state, each); });
         model.scene.start(state.scene, model.ground);
-        state.platform = model.platform.initial_state(state.vehicle.chassis().motion.specific_force);
     }
+    model.platform.start(state.platform, ride_of(model, state), state.signals);
     publish(model, state);
 }
 

@@ -15,6 +15,7 @@ struct VehicleSettings : ChainSettings {
     ControllerSettings control;
     std::vector<TrailerBrakeSettings> trailers;
     std::vector<PlantFault> damage;
+    std::optional<Vec3> head; ///< m, vehicle frame: the driver's; without it, the centre of gravity
 };
 
 struct StartSettings {

@@ -3,6 +3,7 @@
 #include "config/reader/comparison/comparison.h"
 #include "config/reader/ground/terrain_file.h"
 #include "config/reader/kind_of_file.h"
+#include "config/reader/platform/motion_reader.h"
 #include "config/reader/setup_reader.h"
 #include "drivers/cockpit/controls.h"
 #include "io/can/candump.h"
@@ -94,8 +95,10 @@ std::string check_settings(FileKind kind, const std::string& name, SetupRequest 
     const Section root = document.root();
     const std::string description =
         (kind == FileKind::scenario ? root : root.section(to_string(kind))).text_or("description", "");
+    const std::string platform =
+        root.section("rig").has("platform") ? summarise(*settings.world.platform.motion) + "\n" : "";
     const std::array parts{summarise(read_vehicle(root.section("vehicle"))), summarise(settings.world.ground),
-                           root.has("rig") ? summarise(settings.rig) : "no rig"};
+                           root.has("rig") ? platform + summarise(settings.rig) : "no rig"};
     const std::string held = kind == FileKind::scenario ? joined({parts.begin(), parts.end()}, "\n") +
                                                               check_scripts(settings, signals)
                                                         : parts.at(static_cast<std::size_t>(kind));

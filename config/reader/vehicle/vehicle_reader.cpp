@@ -71,6 +71,9 @@ VehicleSettings read_vehicle(const Section& vehicle) {
                             : read_steering(vehicle.section("steering"));
     settings.brakes = read_brakes(vehicle, {own_axles.begin(), own_axles.end()});
     read_trailers(vehicle, axles, settings);
+    if (const Section driver = vehicle.section("driver"); driver.has("head")) {
+        settings.head = read_vector(driver, "head", Quantity::length, {-30, 30});
+    }
     return settings;
 }
 
