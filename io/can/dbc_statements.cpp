@@ -62,21 +62,22 @@ std::string_view without(std::string_view leading, std::string_view text) {
     return text.substr(std::min(text.find_first_not_of(leading), text.size()));
 }
 
-/// Whether what follows a quote ends a statement.
-bool ends_statement(std::string_view after) {
+/// Whether what follows a quote ends a statement. An escaped quote needs the next statement as proof.
+bool ends_statement(std::string_view after, bool escaped) {
     const std::string_view next = without(spaces, after);
     const std::string_view line = without(" \t", next.starts_with(';') ? next.substr(1) : after);
     const std::string_view word = without(spaces, line);
     const bool keyword_follows = word.empty() || is_keyword(word.substr(0, word.find_first_of(word_ends)));
-    return next.starts_with(';') ? keyword_follows || line.starts_with('\n') || line.starts_with("//")
-                                 : keyword_follows && (line.empty() || line.starts_with('\n'));
+    return next.starts_with(';')
+               ? keyword_follows || (!escaped && line.starts_with('\n')) || word.starts_with("//")
+               : keyword_follows && (line.empty() || line.starts_with('\n'));
 }
 
 /// Comments often hold quotes that nobody escaped, and a text may end in a backslash.
 std::size_t closing_quote(std::string_view text, bool comment) {
     std::size_t at = text.find('"', 1);
     while (at != std::string_view::npos && (comment || text[at - 1] == '\\') &&
-           !ends_statement(text.substr(at + 1))) {
+           !ends_statement(text.substr(at + 1), text[at - 1] == '\\')) {
         at = text.find('"', at + 1);
     }
     return at;

@@ -126,7 +126,7 @@ void Scene::for_each_overlap(const SceneState& state, Visit visit) const {
 std::vector<BodyOverlap> Scene::overlaps(const SceneState& state) const {
     std::vector<BodyOverlap> found;
     for_each_overlap(state, [&](const BodyOverlap& overlap, const Collider&, const Collider&) {
-        if (overlap.depth <= overlap_allowed || overlap.second < bodies_[overlap.first].group_end) {
+        if (overlap.depth <= overlap_allowed) {
             return;
         }
         if (found.empty() || found.back().first != overlap.first || found.back().second != overlap.second) {

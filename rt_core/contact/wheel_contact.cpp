@@ -44,7 +44,7 @@ bool WheelContact::press_soil(const SoilField& soil, const TyreSettings& tyre, c
         frame.obstacle.length};
     const bool pressed =
         on_soil_.press(soil, tyre, {{foot.x, foot.y, hub.z}, axes, frame.deflection, obstacle}, sliding);
-    soil_work_ =
+    ground_work_ =
         pressed ? tyre.stiffness.z * (square(deflection_) - square(on_soil_.support().shift)) / 2 : 0;
     soil_resistance_ = 0;
     return pressed;
@@ -155,7 +155,11 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
         load_ += rate * dent * resisting;
         load_slope_ += rate * (h * resisting + rim_loss * dent);
     }
-    deflection_ = std::clamp(frame.deflection, 0.0, settings.radius);
+    const double deflection = std::clamp(frame.deflection, 0.0, settings.radius);
+    if (!in_soil_) {
+        ground_work_ = settings.stiffness.z * (square(deflection_) - square(deflection)) / 2;
+    }
+    deflection_ = deflection;
     rolling_radius_ = driveloop::rolling_radius(settings.radius, deflection_);
 
     // Slip is taken at the step's end, by when the wheel's heading has turned with the body.
@@ -188,16 +192,14 @@ void WheelContact::advance(const Tyre& tyre, std::size_t wheel, const UnitChange
     tyre_.force.z = std::max(load_ - load_slope_ * gain(rows_[2]), 0.0);
     add_scaled(motion_.slip, 1, slip_change);
     motion_.rolling_speed += rolling_gain;
-    if (in_soil_) {
-        // Each force at the step's mean speed, which is what changes the kinetic energy.
-        double power = tyre_.force.z * (closing_ - gain(rows_[2]) / 2);
-        for (std::size_t d = 0; d < 2; ++d) {
-            const double change = gain(bulldozing_.rows[d]);
-            const double before = bulldozing_.velocity[d];
-            power += bulldozing_.rate[d] * (before + change) * (before + change / 2);
-        }
-        soil_work_ += step * power;
+    // Each force at the step's mean speed, which is what changes the kinetic energy.
+    double power = tyre_.force.z * (closing_ - gain(rows_[2]) / 2);
+    for (std::size_t d = 0; d < 2 && in_soil_; ++d) {
+        const double change = gain(bulldozing_.rows[d]);
+        const double before = bulldozing_.velocity[d];
+        power += bulldozing_.rate[d] * (before + change) * (before + change / 2);
     }
+    ground_work_ += step * power;
     // The steps that settle the vehicle, with its friction scaled, are no part of the run.
     steps_out_of_range_ += as_number(response_.moments.out_of_range && friction_scale_ == 1);
 }

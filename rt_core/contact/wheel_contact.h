@@ -29,8 +29,9 @@ public:
     [[nodiscard]] const WheelOnSoil& on_soil() const noexcept { return on_soil_; }
     /// N against the wheel's heading, from pressing soil down and shoving it ahead.
     [[nodiscard]] double soil_resistance() const noexcept { return soil_resistance_; }
-    /// J that pressing and shoving soil took in the last step, without what the tyre's deflection stored.
-    [[nodiscard]] double soil_work() const noexcept { return soil_work_; }
+    /// J that pressing the ground and shoving soil took in the last step, without what the tyre's deflection
+    /// stored.
+    [[nodiscard]] double ground_work() const noexcept { return ground_work_; }
     /// How often the tyre has been outside what its data are valid for.
     [[nodiscard]] double steps_out_of_range() const noexcept { return steps_out_of_range_; }
 
@@ -84,7 +85,7 @@ private:
     bool in_soil_ = false;
     double closing_ = 0; ///< m/s along the contact's normal, before the step
     double soil_resistance_ = 0;
-    double soil_work_ = 0;
+    double ground_work_ = 0;
     Bulldozing bulldozing_;
     WheelOnSoil on_soil_;
 };

@@ -10,6 +10,7 @@ constexpr double trusted_rate = 8;              // m/s² at which wheels that ca
 constexpr double slip_per_acceleration = 0.012; // per m/s²
 constexpr double settled_within = 0.8;          // m/s² of lateral acceleration, as a yaw-rate error
 constexpr double slope_time = 1;                // s
+constexpr double crest_time = 0.3;              // s
 constexpr double lightly = 0.02;                // of a wheel's load: a brake force that makes next to no slip
 constexpr double jitter = 6; // m/s² in the acceleration of a wheel whose sensor needs smoothing
 
@@ -21,6 +22,22 @@ struct Evidence {
     SpeedEstimate::Wheel free_sum; ///< of the wheels that roll freely
     double free_count = 0;
 };
+
+/// m/s above which a wheel is disregarded. One alone may be much the fastest because its tyre is flat.
+double most_believed(const SpeedEstimate& estimate, double foreseen) noexcept {
+    constexpr double uneven_wear = 1.04;
+    double fastest = 0;
+    double second = 0;
+    for (const SpeedEstimate::Wheel& wheel : estimate.wheels) {
+        second = std::max(second, std::min(fastest, wheel.speed));
+        fastest = std::max(fastest, wheel.speed);
+    }
+    return estimate.wheels.size() > 2 ? std::max(uneven_wear * second, foreseen) : unlimited;
+}
+
+bool is_braking(const Sensors& sensors, const EcuCalibration& calibration) noexcept {
+    return sensors.parking_brake || std::ranges::max(sensors.supplies) > calibration.brake_threshold;
+}
 
 double direction_of(const Sensors& sensors, double otherwise) noexcept {
     double sum = 0;
@@ -56,10 +73,18 @@ void read_wheels(SpeedEstimate& estimate, const EcuCalibration& calibration,
 Evidence weigh_wheels(const SpeedEstimate& estimate, double foreseen, const EcuCalibration& calibration,
                       const Sensors& sensors) noexcept {
     Evidence evidence;
+    // Off the brakes no wheel comes out of a skid, so one that is steady while the accelerometer says
+    // otherwise shows that the slope has changed.
+    const bool braking = is_braking(sensors, calibration);
+    const double level = estimate.direction * sensors.specific_force.x;
+    const double slowest = braking ? estimate.acceleration : std::min({estimate.acceleration, level, 0.0});
+    const double quickest = braking ? estimate.acceleration : std::max({estimate.acceleration, level, 0.0});
+    const double believed = most_believed(estimate, foreseen);
+    const double margin = 1.5 + jitter * estimate.smoothing;
     for (std::size_t w = 0; w < estimate.wheels.size(); ++w) {
         const WheelCalibration& wheel = calibration.wheels[w];
         const auto [speed, acceleration] = estimate.wheels[w];
-        if (sensors.lifts[w / 2] > 0 ||
+        if (sensors.lifts[w / 2] > 0 || speed > believed ||
             estimate.lateral_acceleration * calibration.centre_height / wheel.left > 0.5 * standard_gravity) {
             continue;
         }
@@ -70,9 +95,8 @@ Evidence weigh_wheels(const SpeedEstimate& estimate, double foreseen, const EcuC
                             lightly * wheel.load * wheel.radius;
         const double drive = estimate.direction * sensors.drive_torque * wheel.drive_weight;
         const bool driven = std::abs(drive) > lightly * wheel.load * wheel.radius;
-        const bool rolling =
-            !braked && !sensors.parking_brake &&
-            std::abs(acceleration - estimate.acceleration) < 1.5 + jitter * estimate.smoothing;
+        const bool rolling = !braked && !sensors.parking_brake && acceleration > slowest - margin &&
+                             acceleration < quickest + margin;
         // A wheel that has been spinning may still be fast, though its torque is gone.
         if (wheel.drive_weight == 0 || (drive <= 0 && (braked || rolling))) {
             evidence.least = std::max(evidence.least, speed);
@@ -81,11 +105,26 @@ Evidence weigh_wheels(const SpeedEstimate& estimate, double foreseen, const EcuC
             evidence.free_sum = {evidence.free_sum.speed + speed,
                                  evidence.free_sum.acceleration + acceleration};
             ++evidence.free_count;
-        } else if (rolling && drive > 0) {
+        } else if (drive > 0 && (rolling || (!braking && !braked && acceleration < quickest))) {
             evidence.most = std::min(evidence.most, speed);
         }
     }
     return evidence;
+}
+
+// Over a crest the accelerometer loses the climb's gravity, which reads as slowing down. A vehicle whose
+// wheels all push is not taken to slow more than they do. Gives the m/s² that this puts down to the slope.
+double lost_over_crest(const SpeedEstimate& estimate, const EcuCalibration& calibration,
+                       const Sensors& sensors) noexcept {
+    const bool all_driven = std::ranges::none_of(
+        calibration.wheels, [](const WheelCalibration& wheel) { return wheel.drive_weight == 0; });
+    if (estimate.acceleration >= 0 || estimate.direction * sensors.drive_torque <= 0 || !all_driven ||
+        is_braking(sensors, calibration)) {
+        return 0;
+    }
+    const double wheels =
+        std::ranges::min(estimate.wheels, {}, &SpeedEstimate::Wheel::acceleration).acceleration;
+    return std::max(std::min(wheels, 0.0) - estimate.acceleration, 0.0);
 }
 
 // Sideways speed is the integral of ay − r vx. While the vehicle has been yawing as it is steered, its tyres
@@ -136,6 +175,9 @@ void update_estimate(SpeedEstimate& estimate, const EcuCalibration& calibration,
     update_lateral(estimate, calibration, sensors);
     estimate.acceleration = estimate.direction * (sensors.specific_force.x - estimate.slope +
                                                   sensors.yaw_rate * estimate.lateral_speed);
+    const double lost = lost_over_crest(estimate, calibration, sensors);
+    estimate.acceleration += lost;
+    estimate.slope -= estimate.direction * lost * period / crest_time;
     const double foreseen = std::max(estimate.speed + period * estimate.acceleration, 0.0);
     read_wheels(estimate, calibration, sensors);
     const Evidence wheels = weigh_wheels(estimate, foreseen, calibration, sensors);

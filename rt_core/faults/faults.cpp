@@ -38,7 +38,7 @@ Faults::Faults(std::vector<FaultSettings> settings, double step, SignalTable& ta
             (effect.input ? on_inputs_ : on_outputs_).push_back({faults_.size(), effect});
         }
         faults_.push_back(
-            {std::move(fault.trigger), fault.enabled,
+            {fault.name, std::move(fault.trigger), fault.enabled,
              add_switch(table, "fault." + fault.name + ".on", "1 sets the fault off by hand, and 0 ends it"),
              table.add_output({fault_active_signal(fault.name), "1", "1 while it acts", whole_number})});
     }
@@ -105,6 +105,17 @@ void Faults::strike(const std::vector<Target>& targets, const FaultState& state,
             value = fault.whole ? std::round(value) : value;
         }
     }
+}
+
+std::vector<std::string> Faults::not_begun(const FaultState& state) const {
+    std::vector<std::string> names;
+    for (std::size_t f = 0; f < state.triggers.size(); ++f) {
+        const std::optional<std::uint64_t>& due = state.triggers[f].due;
+        if (faults_[f].enabled && faults_[f].trigger.automatic && (!due || *due > state.tick)) {
+            names.push_back(faults_[f].name);
+        }
+    }
+    return names;
 }
 
 } // namespace driveloop

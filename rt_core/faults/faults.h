@@ -66,9 +66,12 @@ public:
     void strike_outputs(FaultState& state, std::span<double> signals) const noexcept {
         strike(on_outputs_, state, state.on_outputs, signals);
     }
+    /// The faults that have a trigger, and that it has not set off so far.
+    [[nodiscard]] std::vector<std::string> not_begun(const FaultState& state) const;
 
 private:
     struct Timed {
+        std::string name;
         FaultTrigger trigger;
         bool enabled;
         SignalId by_hand;

@@ -48,6 +48,18 @@ void keep(JointState& state, const JointRow& row) noexcept {
     }
 }
 
+void add_row(const JointRow& row, double step, BodyEquations* leader, BodyEquations& follower) noexcept {
+    add_outer(follower.matrix, step * row.slope, row.follower, row.follower);
+    add_scaled(follower.impulse, step * row.force, row.follower);
+    if (leader != nullptr) {
+        add_outer(leader->matrix, step * row.slope, row.leader, row.leader);
+        add_scaled(leader->impulse, step * row.force, row.leader);
+        for (std::size_t i = 0; i < 6; ++i) {
+            add_scaled(follower.by_leader[i], step * row.slope * row.leader[i], row.follower);
+        }
+    }
+}
+
 } // namespace
 
 /// The follower as the leader sees it, in the leader's body frame.
@@ -201,14 +213,20 @@ void Joint::add_rows(const JointState& state, double step, BodyEquations* leader
         follower.by_leader = {};
     }
     for (const JointRow& row : std::span(state.rows).first(state.row_count)) {
-        add_outer(follower.matrix, step * row.slope, row.follower, row.follower);
-        add_scaled(follower.impulse, step * row.force, row.follower);
-        if (leader != nullptr) {
-            add_outer(leader->matrix, step * row.slope, row.leader, row.leader);
-            add_scaled(leader->impulse, step * row.force, row.leader);
-            for (std::size_t i = 0; i < 6; ++i) {
-                add_scaled(follower.by_leader[i], step * row.slope * row.leader[i], row.follower);
-            }
+        add_row(row, step, leader, follower);
+    }
+}
+
+void Joint::brace(JointState& state, double step, BodyEquations& leader, BodyEquations& follower) noexcept {
+    constexpr double rigid = 1e9; // kg: the impulse for each m/s by which the two points still part
+    for (JointRow& row : std::span(state.rows).first(state.latched ? state.row_count : 0)) {
+        if (const Vec3 along = linear_part(row.reported); dot(along, along) > 0) {
+            JointRow extra = row;
+            extra.slope = rigid / step;
+            extra.force = -extra.slope * row.speed;
+            add_row(extra, step, &leader, follower);
+            row.slope += extra.slope;
+            row.force += extra.force;
         }
     }
 }

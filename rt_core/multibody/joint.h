@@ -44,6 +44,9 @@ public:
     /// `leader` is null if the hitch is fixed to the ground.
     static void add_rows(const JointState& state, double step, BodyEquations* leader,
                          BodyEquations& follower) noexcept;
+    /// After add_rows(): holds the pin rigidly in the hitch for this step.
+    static void brace(JointState& state, double step, BodyEquations& leader,
+                      BodyEquations& follower) noexcept;
     /// Settles the load from the solved step, and gives the J that the joint took.
     static double advance(JointState& state, const Vec6& leader_change, const Vec6& follower_change,
                           double step) noexcept;

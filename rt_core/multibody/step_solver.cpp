@@ -136,6 +136,10 @@ void StepSolver::solve(StepEquations& equations, double step) noexcept {
         BodyEquations& body = equations.bodies[axles_[a].body];
         eliminate_travel(equations.axles[a], body.matrix, body.impulse);
     }
+    solve_again(equations, step);
+}
+
+void StepSolver::solve_again(StepEquations& equations, double step) noexcept {
     std::ranges::for_each(equations.wheel_friction, take_guess);
     std::ranges::for_each(equations.rows, take_guess, &DriveRow::friction);
 

@@ -13,6 +13,8 @@ public:
 
     /// Uses up the matrices of `equations`, and leaves the torque and state of each friction in it.
     void solve(StepEquations& equations, double step) noexcept;
+    /// After a solve, once more has been added to the bodies' own equations.
+    void solve_again(StepEquations& equations, double step) noexcept;
 
     /// After a solve: the change of one body's speeds for a unit impulse on another or itself, with all else
     /// responding, and each friction sticking or sliding as it was.

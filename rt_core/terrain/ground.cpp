@@ -149,8 +149,11 @@ bool Ground::no_layer_near(PlanPoint place, double reach) const noexcept {
     layer_tree_.search([&](const PlanBox& box) { return none && box.contains(place, reach); },
                        [&](std::size_t index) {
                            const Laid& laid = layers_[index];
-                           none = laid.flush || (!laid.placed.endless &&
-                                                 !laid.extent.contains(laid.frame.to_own(place), reach));
+                           const PlanPoint own = laid.frame.to_own(place);
+                           const bool near = !laid.flush && (laid.placed.endless ||
+                                                             (laid.extent.contains(own, reach) &&
+                                                              laid.placed.layer->comes_near(own, reach)));
+                           none = none && !near;
                        });
     return none;
 }

@@ -35,6 +35,10 @@ public:
 
     /// A box around all of the layer.
     [[nodiscard]] virtual PlanBox extent() const noexcept = 0;
+    /// False if it surely has no surface within `reach` of a point, though its extent does.
+    [[nodiscard]] virtual bool comes_near(PlanPoint /*place*/, double /*reach*/) const noexcept {
+        return true;
+    }
     /// The top surface at a point of the extent, or nothing where the layer has none.
     [[nodiscard]] virtual std::optional<LayerPoint> at(double x, double y) const noexcept = 0;
     /// For a layer with several levels: the one that something at height z rests on, or else the lowest.

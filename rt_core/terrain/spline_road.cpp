@@ -79,6 +79,13 @@ public:
 
     [[nodiscard]] PlanBox extent() const noexcept override { return tree_.box().widened(reach()); }
 
+    [[nodiscard]] bool comes_near(PlanPoint place, double distance) const noexcept override {
+        bool near = false;
+        tree_.search([&](const PlanBox& box) { return !near && box.contains(place, reach() + distance); },
+                     [&](std::size_t) { near = true; });
+        return near;
+    }
+
     [[nodiscard]] std::optional<LayerPoint> at(double x, double y) const noexcept override {
         std::optional<Station> station = nearest_chord({x, y});
         if (!station) {

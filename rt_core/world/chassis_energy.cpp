@@ -24,7 +24,7 @@ void Chassis::add_work(const ChassisState& state, const Environment& environment
         const RimMotion& rim = contact.motion();
         energy.tyres += step * (tyre.force.x * rim.slip[0] + tyre.force.y * rim.slip[1] -
                                 tyre.aligning_torque * unit.angular_velocity.z) +
-                        contact.soil_work();
+                        contact.ground_work();
     }
 }
 

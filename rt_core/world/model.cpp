@@ -9,12 +9,17 @@ OtherVehicle add_other(const OtherVehicleSettings& settings, const WorldSettings
     WorldSettings own{
         .step = world.step, .ground = world.ground, .vehicle = settings.vehicle, .start = settings.start};
     own.ground.soil = {}; // it drives on the world's
-    OtherVehicle other{"other." + settings.name + ".", std::make_shared<const Model>(own), table.size()};
-    for (SignalId id = 0; id < other.model->vehicle_signals; ++id) {
-        SignalInfo signal = other.model->table[id];
+    const auto model = std::make_shared<Model>(own);
+    OtherVehicle other{"other." + settings.name + ".", model, table.size()};
+    // Nobody sits in it, so it has no part in the world's arrays for a platform's signals.
+    SignalTable kept;
+    for (SignalId id = 0; id < model->vehicle_signals; ++id) {
+        SignalInfo signal = model->table[id];
+        signal.input ? kept.add_input(signal) : kept.add_output(signal);
         signal.name.insert(0, other.prefix);
         signal.input ? table.add_input(signal) : table.add_output(signal);
     }
+    model->table = model->own_table = kept;
     return other;
 }
 

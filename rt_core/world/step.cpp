@@ -86,8 +86,10 @@ void solve_contacts(const Model& model, State& state) noexcept {
     place_animations(model, state);
     model.scene.find_contacts(scene, model.ground);
     if (!scene.touched.empty()) {
-        for_each_vehicle(model, state,
-                         [&](const Participant& each) { each.bodies().give_mobilities(model.scene, scene); });
+        for_each_vehicle(model, state, [&](const Participant& each) {
+            each.bodies().brace_for_impact(scene, model.step);
+            each.bodies().give_mobilities(model.scene, scene);
+        });
         model.scene.solve(scene);
         for_each_vehicle(model, state, [&](const Participant& each) { each.bodies().take_impulses(scene); });
     }
@@ -212,7 +214,20 @@ std::vector<BodyOverlap> starting_overlaps(const Model& model) {
     const FloatMode mode;
     State state{std::vector<double>(model.table.size()), std::vector<double>(model.table.size())};
     set_out(model, state);
-    return is_frozen(state) ? std::vector<BodyOverlap>() : model.scene.overlaps(state.scene);
+    if (is_frozen(state)) {
+        return {};
+    }
+    // Units that are bolted together may be drawn into each other, as at a bus's bellows.
+    std::vector<BodyOverlap> overlaps = model.scene.overlaps(state.scene);
+    for_each_vehicle(model, state, [&](const Participant& each) {
+        const Chain& chain = each.model.vehicle.chain();
+        std::erase_if(overlaps, [&](const BodyOverlap& overlap) {
+            const std::size_t unit = overlap.second - each.first_body;
+            return overlap.first >= each.first_body && unit < chain.units().size() &&
+                   !can_uncouple(chain.joint(unit)->settings().type);
+        });
+    });
+    return overlaps;
 }
 
 void start(const Model& model, State& state) {

@@ -28,6 +28,22 @@ void UnitBodies::place(SceneState& scene) const noexcept {
     }
 }
 
+void UnitBodies::brace_for_impact(SceneState& scene, double step) const noexcept {
+    const std::size_t count = vehicle_.unit_count();
+    const auto strikes = [&](const DueImpact& due) {
+        return due.contact.first - first_ < count || due.contact.second - first_ < count;
+    };
+    if (count == 1 || std::ranges::none_of(scene.due_impacts, strikes)) {
+        return;
+    }
+    for (std::size_t u = 1; u < count; ++u) {
+        Joint::brace(state_.chain.couplings[u].joint, step,
+                     state_.equations.bodies[vehicle_.chain().leader(u)], state_.equations.bodies[u]);
+    }
+    state_.solver.solve_again(state_.equations, step);
+    place(scene);
+}
+
 /// The foremost unit that one is hitched to at present.
 std::size_t UnitBodies::head_of(std::size_t unit) const noexcept {
     while (unit > 0 && state_.chain.couplings[unit].joint.latched) {

@@ -13,6 +13,9 @@ public:
 
     /// Writes their poses, and their speeds with and without the solved change.
     void place(SceneState& scene) const noexcept;
+    /// An impact takes no time, in which a hitch's spring would pass on nothing. So if one is due, the
+    /// hitches are made rigid and the step is solved again.
+    void brace_for_impact(SceneState& scene, double step) const noexcept;
     /// Writes how those that are touched give way.
     void give_mobilities(const Scene& scene, SceneState& bodies) const noexcept;
     /// Adds their impulses to the solved step.

@@ -220,3 +220,9 @@ def test_bad_input_is_refused_before_any_run(old, new, flags, words):
     message = run("test", write(COASTING.replace(old, new)), *flags, status=2).stderr
     assert all(each in message for each in words), message
     assert not list(Path().glob("night_*"))
+
+
+def test_a_run_whose_fault_never_begins_does_not_pass():
+    fault = "[fault.tyre]\nkind = 'blow_out'\nwheel = '1L'\nat = '500 s'\n"
+    Path("late.toml").write_text("kind = 'campaign'\nscenario = 'abs_high_friction'\n" + fault, encoding="utf-8")
+    assert run_json("test", "late.toml", status=1)["runs"][0]["reasons"] == ["the fault tyre was not tested"]

@@ -216,6 +216,13 @@ def test_a_log_from_python_can_decodes_with_the_shipped_dbc():
     assert (values["Selector"], values["BrakePedal"]) == ("Reverse", "50")
 
 
+def test_a_line_of_a_comment_may_end_in_an_escaped_quote_and_a_semicolon():
+    write("a.dbc", 'BO_ 1 A: 1 N\n SG_ B : 0|8@1+ (1,0) [0|0] "" N\nCM_ BO_ 1 "say \\"so\\";\nand more";\n'
+                   'VAL_ 1 B 1 "one" ;\n')
+    write("a.log", "(1.0) can0 001#01\n")
+    assert decode("a.dbc", "a.log", "--names")[-1][3] == "one"
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
 def test_quirks_load_with_a_warning_and_text_stays_text(encoding):
     Path("odd.dbc").write_bytes((

@@ -307,3 +307,16 @@ def test_a_bad_chain_is_refused_by_name(tmp_path, text, cause):
 def test_a_loop_of_units_is_spelt_out(tmp_path):
     looped = vehicle_file(tmp_path, road_train(1).replace("[unit.dolly0]", '[unit.dolly0]\nfollows = "trailer0"'))
     assert "the chain loops: dolly0 follows trailer0 follows dolly0" in run("check", looped, status=2).stderr
+
+
+def test_a_jackknife_ends_with_the_cab_against_the_trailer(tmp_path):
+    inputs = {0: {"driver.selector": -1, "driver.throttle": 0.25, "driver.steering": 9}, 20: {}}
+    log = drive(tmp_path, "semi", ["unit.trailer.joint.yaw", "contact.force"], inputs, step=0.002)
+    assert 90 < math.degrees(max(map(abs, log["unit.trailer.joint.yaw"]))) < 135
+    assert max(log["contact.force"]) > 5000
+
+
+@pytest.mark.parametrize("setting", ["parked = [2, 0]", "joint.drawbar_length = -3.5"])
+def test_a_trailer_that_starts_inside_its_tractor_is_refused(tmp_path, setting):
+    message = run("check", vehicle_file(tmp_path, f'extends = "semi"\nunit.trailer.{setting}'), status=2).stderr
+    assert "vehicle.trailer starts" in message and "inside vehicle" in message

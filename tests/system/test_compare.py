@@ -217,6 +217,8 @@ def test_a_fit_finds_a_twins_drag_and_saves_it() -> None:
     assert (fit["from"], fit["to"], report["from"], report["to"]) == (0, 6, 6, 12)
     assert fit["judged_before"][0]["rms_error"] > 0.3 and fit["unsettled"] == []
     run("compare", "fitted.toml", trace)
+    again = ["compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area", "--save", "fitted.toml"]
+    assert "--force" in run(*again, status=2).stderr
 
     bounded = run_json(
         "compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area=0.5..7000 cm2", status=1

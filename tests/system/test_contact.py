@@ -269,3 +269,16 @@ def test_a_cone_on_a_road_starts_asleep(ground):
     cone = 'type = "cone"\nradius = 0.18\nlength = 0.7\nmass = 4\nmaterial = "soft_plastic"\nx = 15\ny = 2\n'
     _, log = play(f"[ground]\n{ground}\n[object.cone]\n{cone}", 0.1, "object.cone.asleep")
     assert min(log["object.cone.asleep"]) == 1
+
+
+def test_the_ledger_closes_as_a_loader_drops_off_a_ledge_and_bounces_on_its_tyres():
+    ledge = "[ground.step.ledge]\nx = 10\nheading = '35 deg'\nheight = -4\n"
+    _, log = play(f"vehicle = 'loader'\nstart.speed = 6\n{ledge}", 8, "energy.*")
+    assert abs(log["energy.residual"][-1]) < 0.02 * abs(log["energy.height"][-1])
+
+
+def test_a_car_does_not_pass_through_a_trailers_axles():
+    ahead = "[other.ahead]\nvehicle = 'semi'\nstart.x = 20\nstep.stand.set.driver.brake = 1\n"
+    _, log = play(f"start.speed = 15\n{ahead}", 2, "body.x,other.ahead.unit.trailer.body.x")
+    rear_end = log["other.ahead.unit.trailer.body.x"][-1] - 6.4
+    assert max(log["body.x"]) < rear_end

@@ -130,3 +130,18 @@ def test_an_animation_hits_as_a_moving_barrier_and_keeps_to_its_path():
     car = report["impacts"][0]["bodies"][0]
     assert (car["delta_v"], car["ees"]) == pytest.approx((12, 10 * math.sqrt(0.96)), rel=0.01)
     assert log["animation.ram.x"][-1] == pytest.approx(2)
+
+
+def barrier(vehicle, step, restitution):
+    wall = "[wall.barrier]\npoints = [[8, -9], [8, 9]]\nheight = 4\n"
+    text = f"vehicle = '{vehicle}'\nstart.speed = 14\nimpact.restitution = {restitution}\n{wall}"
+    return play(text, 1.5, "body.vx,impact.ees", "--step", step)[1]
+
+
+@pytest.mark.parametrize("step", [0.001, 0.0005])
+@pytest.mark.parametrize("vehicle", ["semi", "bus_articulated", "car_caravan"])
+def test_a_whole_chain_takes_the_blow_of_a_barrier(vehicle, step):
+    """As a rigid body would, but for the energy that is left in pitching about the hitch."""
+    log = barrier(vehicle, step, 0)
+    assert 0.9 * 14 < next(ees for ees in log["impact.ees"] if ees > 0) < 14
+    assert min(log["body.vx"]) > -0.1 * 14

@@ -92,6 +92,9 @@ RunOutcome judged(RunOutcome outcome, const RunReport& report) {
     if (!report.cycle_trouble.empty()) {
         outcome.reasons.push_back("the cycle was given up: " + report.cycle_trouble);
     }
+    for (const std::string& fault : report.faults_not_begun) {
+        outcome.reasons.push_back("the fault " + fault + " was not tested");
+    }
     if (outcome.checks.empty()) {
         outcome.notices.emplace_back("there is no check, so it is enough to reach the end");
     }

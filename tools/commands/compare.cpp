@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <iostream>
 
 namespace driveloop {
@@ -30,6 +31,7 @@ struct Options {
     bool json = false;
     std::string judge_on;
     bool fit = false;
+    bool force = false;
     std::vector<std::string> parameters;
     std::string fit_on;
     std::string save;
@@ -92,6 +94,10 @@ void check_flags(const Options& options) {
         throw BadInput({"--fit"}, "--parameter, --fit-on and --save are for a fit",
                        "Add --fit, or leave them out.");
     }
+    if (std::error_code ignored; !options.force && std::filesystem::exists(options.save, ignored)) {
+        throw BadInput({options.save}, "already exists",
+                       "Choose another name, or add --force to replace it.");
+    }
     if (options.csv.empty() && !options.signals.empty()) {
         throw BadInput({"--signals"}, "there is no file to write these signals to", "Add --csv FILE.");
     }
@@ -145,6 +151,19 @@ void check_held_speed(const ComparisonSettings& setup, const Trace& trace, const
                 fmt::format("the speed was not held: at {:.10g} s it is {:.1f} m/s, and the trace's {:.1f}",
                             speed.times[row], speed.values[row], wanted));
             return;
+        }
+    }
+}
+
+void check_gain_of_fit(ComparisonReport& report) {
+    for (std::size_t i = 0;
+         report.fit && i < std::min(report.fit->before.size(), report.judged.errors.size()); ++i) {
+        if (const SignalError& error = report.judged.errors[i];
+            error.rms > 1.05 * report.fit->before[i].rms) {
+            report.notices.push_back(
+                fmt::format("the fit has made {} worse where it is judged, so its values "
+                            "may only suit the stretch that they were fitted on",
+                            error.signal.name));
         }
     }
 }
@@ -232,6 +251,7 @@ ExitStatus compare(const Options& options) {
             "Name its columns in [compare.NAME] tables, or add --csv FILE to replay it all the same.");
     }
     check_held_speed(setup, trace, drive, report.notices);
+    check_gain_of_fit(report);
     if (!options.csv.empty()) {
         write_signals(options.csv, setup.table, signals, drive);
     }
@@ -270,6 +290,7 @@ void declare_compare(const Command& program) {
         "NAME or KEY, then optionally =LOWEST..HIGHEST; may be repeated (default: all under [fit])");
     command.option("--fit-on", options->fit_on, "FROM..TO (default: the setup's, or else the first half)");
     command.option("--save", options->save, "Write the setup with its fitted values to this file");
+    command.flag("--force", options->force, "Let --save replace a file");
     command.option("--jobs", options->jobs, "Threads for the fit (default: all cores)");
     command.footer("Examples:\n  driveloop new comparison setup.toml\n"
                    "  driveloop compare setup.toml log.csv --report log.html\n"

@@ -77,6 +77,22 @@ void refuse_absent(const CsvTable& table, const ColumnMap& map, bool is_there, P
                        : "Name one of " + table.headings() + " in the setup, or give it optional = true.");
 }
 
+/// Loggers seldom write speeds and angles in SI.
+void note_assumed_unit(const CsvTable& table, const ColumnRequest& request,
+                       std::vector<std::string>& notices) {
+    const auto column = table.find({request.name});
+    const bool doubtful = request.quantity == Quantity::speed || request.quantity == Quantity::angle ||
+                          request.quantity == Quantity::angular_speed;
+    if (!column || !doubtful || request.as_written || !column->unit.empty() || !request.unit.empty()) {
+        return;
+    }
+    const std::string notice = fmt::format("the column {} has no unit, and is taken to be in {}",
+                                           in_quotes(request.name), si_unit(request.quantity));
+    if (std::ranges::count(notices, notice) == 0) {
+        notices.push_back(notice);
+    }
+}
+
 /// The longest gap in what is replayed, if it is long enough to matter.
 std::optional<std::string> describe_gap(const ComparisonSettings& setup, const Trace& trace) {
     constexpr double least_gap = 0.5; // s
@@ -113,6 +129,7 @@ Trace read_trace(const std::string& path, const ComparisonSettings& setup) {
         const std::size_t before = problems.count();
         const std::optional<TimeSeries> series = log.column(map.request, problems);
         trace.columns.push_back(series.value_or(TimeSeries{}));
+        note_assumed_unit(log.table(), map.request, trace.notices);
         if (!trace.columns.back().empty() || problems.count() > before) {
             continue;
         }

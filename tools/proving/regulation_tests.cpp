@@ -86,8 +86,7 @@ void run_scenario(const ProvingJob& job, const std::string& name, const std::vec
     }
     for (const CheckResult& check : outcome.checks) {
         if (!check.passed) {
-            result.notes.push_back(
-                fmt::format("Failed: {}. {}", replaced(trimmed(check.criterion), "\n", " "), check.detail));
+            result.notes.push_back(fmt::format("The check \"{}\" failed.", replaced(check.name, "_", " ")));
         }
     }
     if (tipped) {
@@ -96,6 +95,11 @@ void run_scenario(const ProvingJob& job, const std::string& name, const std::vec
         result.limited_by(held_by_abs ? LimitCause::grip : LimitCause::torque,
                           held_by_abs ? "ABS holds the wheels at their grip."
                                       : "The brakes are too weak to need ABS.");
+    } else if (name == "j_turn" && !outcome.passed()) {
+        result.limited_by(
+            LimitCause::none,
+            "No wheel lifts, but the standard's checks are not all met. It asks that "
+            "stability control brakes, which that of a low vehicle does only at a higher speed.");
     } else if (slowed_by_assist) {
         result.limited_by(LimitCause::tipping, "Roll stability control slows it before it would tip.");
     } else if (outcome.dwell_series || !outcome.passed()) {
@@ -144,6 +148,7 @@ ProvingTest abs_test(const std::string& name, const std::string& title, std::vec
 std::vector<ProvingTest> regulation_tests() {
     const ProvingFigure adhesion{"adhesion_used", "Adhesion used", Quantity::number, "%"};
     const ProvingFigure deviation{"deviation", "Deviation from the course", Quantity::length, "m", 2};
+    const ProvingFigure entry{"speed_at_change", "Speed where the friction changes", Quantity::speed, "km/h"};
     using Job = const ProvingJob&;
     return {
         {"sine_with_dwell",
@@ -168,11 +173,11 @@ std::vector<ProvingTest> regulation_tests() {
         abs_test("abs_low_friction", "ABS on friction 0.3", {adhesion},
                  [](Job job, ProvingResult& result) { run_abs(job, "abs_low_friction", result); }),
         abs_test("abs_split", "ABS on split friction",
-                 {{"braking_rate", "Braking rate, in g", Quantity::number, "", 2}},
+                 {{"braking_rate", "Braking rate, as a share of g", Quantity::number, "%"}},
                  [](Job job, ProvingResult& result) { run_abs(job, "abs_split", result); }),
-        abs_test("abs_high_to_low", "ABS from high to low friction", {deviation},
+        abs_test("abs_high_to_low", "ABS from high to low friction", {entry, deviation},
                  [](Job job, ProvingResult& result) { run_abs(job, "abs_high_to_low", result); }),
-        abs_test("abs_low_to_high", "ABS from low to high friction", {deviation},
+        abs_test("abs_low_to_high", "ABS from low to high friction", {entry, deviation},
                  [](Job job, ProvingResult& result) { run_abs(job, "abs_low_to_high", result); }),
     };
 }

@@ -1,6 +1,7 @@
 #include "tools/run/conduct.h"
 
 #include "rt_core/loop/stop_signals.h"
+#include "rt_core/world/model.h"
 #include "tools/run/run_supervisor.h"
 
 #include <fmt/core.h>
@@ -43,6 +44,9 @@ void judge(RunReport& report, const TimingLimits& limits) {
         report.notices.push_back(fmt::format("a tyre was outside the valid ranges of its .tir file in {} "
                                              "steps; wheel.*.out_of_range shows which and when",
                                              report.drive.tyres_out_of_range));
+    }
+    for (const std::string& fault : report.faults_not_begun) {
+        report.notices.push_back("the fault " + fault + " never began, since its trigger was not met");
     }
     if (!report.drive.ever_armed) {
         report.notices.emplace_back("no cockpit armed, so the vehicle was never driven");
@@ -109,6 +113,7 @@ RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
     report.ports = ports.close();
     report.drive = ports.drive();
     report.contact = report_contact(simulation);
+    report.faults_not_begun = simulation.model().faults.not_begun(simulation.state().faults);
     report.cycle = ports.scripts().cycle_score();
     report.cycle_trouble = ports.scripts().cycle_trouble();
     report.scenario = ports.scripts().scenario_result();

@@ -35,7 +35,7 @@ std::string_view name_of(Fault fault) {
 }
 
 std::string row(std::string_view name, const std::string& text) {
-    return fmt::format("  {:<11}{}\n", name, text);
+    return fmt::format("  {:<10} {}\n", name, text);
 }
 
 std::string time_text(const LoopResult& result, Clock clock) {

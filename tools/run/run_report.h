@@ -24,6 +24,7 @@ struct RunReport {
     std::vector<PortReport> ports;
     std::optional<TimingReport> timing; ///< of any run but a fast one
     bool output_taken = false;          ///< the CSV went to standard output
+    std::vector<std::string> faults_not_begun;
     std::vector<std::string> notices;
     std::vector<std::string> invalid; ///< each reason why the run cannot be relied on
 };

@@ -134,11 +134,23 @@ Places parameters_in_play(const TuningBench& bench, const Tuning& tuning, const 
     return {found.begin(), found.end()};
 }
 
-/// A test tells parameters apart only if it brings no new unknown of its own that would take up its result.
-bool brings_no_unknown(const TuningBench& bench, const SpecTarget& trial, const Places& in_play) {
+/// The unknowns that a trial would bring with it, beyond those in play.
+Places brought_by(const TuningBench& bench, const SpecTarget& trial, const Places& in_play) {
+    Places own = bench.unknowns(role_of(trial).settles);
+    std::erase_if(own, [&](std::size_t p) { return std::ranges::count(in_play, p) > 0; });
+    return own;
+}
+
+/// A test tells parameters apart if it is there to find one of them, or if it brings no unknown of its own
+/// that would take up its result.
+bool can_separate(const TuningBench& bench, const SpecTarget& trial, const Places& in_play,
+                  const std::vector<Places>& groups) {
     const Places own = bench.unknowns(role_of(trial).settles);
-    return role_of(trial).smooth &&
-           std::ranges::all_of(own, [&](std::size_t p) { return std::ranges::count(in_play, p) > 0; });
+    const bool finds_one = std::ranges::any_of(
+        groups, [&](const Places& group) { return std::ranges::find_first_of(group, own) != group.end(); });
+    const bool steady = role_of(trial).smooth || trial.run.conditions.pedal.has_value();
+    return !groups.empty() && steady &&
+           ((finds_one && !trial.run.conditions.gear) || brought_by(bench, trial, in_play).empty());
 }
 
 /// The quick standard runs that the sheet lacks. Of the gears, the first and the top one stand for all.
@@ -190,7 +202,7 @@ void diagnose(TuningBench& bench, bool whole_table, Tuning& tuning) {
     }
 
     const auto separates = [&](const SpecTarget& trial) {
-        return !groups.empty() && brings_no_unknown(bench, trial, in_play);
+        return can_separate(bench, trial, in_play, groups);
     };
     Places trials =
         add_trials(bench, tuning, [&](const SpecTarget& trial) { return whole_table || separates(trial); });

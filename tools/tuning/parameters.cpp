@@ -238,7 +238,7 @@ void ParameterList::add_transmission() {
 }
 
 void ParameterList::add_brakes_and_grip() {
-    add_scaled({"brake_torque", "brake torque of all wheels", Quantity::torque, "kNm", 2,
+    add_scaled({"brake_torque", "total brake torque", Quantity::torque, "kNm", 2,
                 2 * sum("brake_torque", Quantity::torque)},
                {0.25, 3, 0.3}, scaling("brake_torque"));
     add_scaled({"brake_heat_capacity", "brake heat capacity", Quantity::heat_capacity, "kJ/K", 1,
@@ -248,7 +248,7 @@ void ParameterList::add_brakes_and_grip() {
     const double grip = draft_->has("tracks.grip") ? sum("tracks.grip", Quantity::number)
                                                    : mean("longitudinal.peak[0]", Quantity::number);
     add_scaled(
-        {"grip", "grip, on friction 1", Quantity::number, "", 3, grip}, {0.6, 1.4 / grip, 0.1},
+        {"grip", "grip of the tyres", Quantity::number, "", 3, grip}, {0.6, 1.4 / grip, 0.1},
         scaling("tracks.grip tyre.*.*.peak tyre.*.*.sliding tyre.*.*.peak_slip tyre.*.*.sliding_slip"));
     for (const std::string& key : draft_->keys("tyre.*.lateral.stiffness")) {
         const std::string curve = "." + key.substr(0, key.rfind('.'));

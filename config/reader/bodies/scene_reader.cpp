@@ -88,11 +88,16 @@ void refuse_overlaps(const Section& root, const WorldSettings& world,
         const auto object =
             std::ranges::find(objects, name, [](const BodyInFile& each) { return each.body.name; });
         const std::vector<std::string> parts = split(name, '.');
-        (object == objects.end() ? root.section(parts[0]) : object->table)
+        const bool one_vehicle = overlap.second < model->scene.bodies()[overlap.first].group_end;
+        const Section owner =
+            parts[0] == "vehicle" ? root.section("vehicle").section("unit") : root.section(parts[0]);
+        (object == objects.end() ? owner : object->table)
             .refuse(object == objects.end() ? parts[1] : object->key,
                     fmt::format("{} starts {:.3g} m inside {}", name, overlap.depth,
                                 model->scene.bodies()[overlap.first].name),
-                    "Move one of them. A vehicle's start is the place of its centre of gravity.");
+                    one_vehicle
+                        ? "Check the unit's drawbar_length, where it is parked, and the shapes of both."
+                        : "Move one of them. A vehicle's start is the place of its centre of gravity.");
     }
 }
 
@@ -121,7 +126,7 @@ void read_scene(const Section& root, WorldSettings& world) {
     for (const BodyInFile& object : objects) {
         world.objects.push_back(object.body);
     }
-    if (root.problem_count() == 0 && !summarise_scene(world).empty()) {
+    if (root.problem_count() == 0 && (world.bodies.size() > 1 || !summarise_scene(world).empty())) {
         refuse_overlaps(root, world, objects);
     }
 }
