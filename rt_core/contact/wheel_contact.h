@@ -26,6 +26,8 @@ public:
     [[nodiscard]] const RimMotion& motion() const noexcept { return motion_; }
     [[nodiscard]] double rolling_radius() const noexcept { return rolling_radius_; } ///< m
     [[nodiscard]] double deflection() const noexcept { return deflection_; }         ///< m, vertical
+    /// The ground's unit normal, and its moment about the body frame's origin, both in that frame.
+    [[nodiscard]] const Vec6& line_of_load() const noexcept { return rows_[2].body; }
     [[nodiscard]] const WheelOnSoil& on_soil() const noexcept { return on_soil_; }
     /// N against the wheel's heading, from pressing soil down and shoving it ahead.
     [[nodiscard]] double soil_resistance() const noexcept { return soil_resistance_; }

@@ -22,7 +22,8 @@ Engine::Engine(const EngineSettings& settings, double step, SignalTable& table)
            {"torque", "N·m", "net torque at that shaft"},
            {"demand", "N·m", "the torque that the driver asks for, before any assist reduces it"},
            {"brake_torque", "N·m", "braking by the engine brake, or by regeneration for the brake pedal"},
-           {"running", "1", "0 when stalled or switched off", whole_number}}) {
+           {"running", "1", "0 when stalled or switched off", whole_number},
+           {"cylinders", "1", "how many it has; constant, and 0 for a motor", whole_number}}) {
     if (settings.electric()) {
         consumption_outputs_ = {table,
                                 "battery.",
@@ -108,7 +109,8 @@ void Engine::run_motor(EngineState& state, double speed, const EngineCommands& c
 }
 
 void Engine::publish(const EngineState& state, double speed, std::span<double> signals) const noexcept {
-    outputs_.write(signals, speed, state.torque, state.demand, state.braking, state.running);
+    outputs_.write(signals, speed, state.torque, state.demand, state.braking, state.running,
+                   settings_.cylinders);
     consumption_outputs_.write(signals, state.consumption, state.consumed);
 }
 

@@ -12,6 +12,7 @@ struct EngineSettings {
     Map table;               ///< N·m against speed and throttle
     double inertia = 0;      ///< kg·m², with the flywheel and the converter's pump
     double response_lag = 0; ///< s
+    int cylinders = 0;       ///< of a four-stroke; 0 for a motor
     bool can_stall = true;
     double starter_torque = 0; ///< N·m at the crankshaft, at rest
     /// kg of fuel for each J of work on the pistons, which is the output plus the motoring loss.
@@ -80,7 +81,7 @@ private:
     Lag brake_response_;
     double idle_limit_;    ///< N·m
     double idle_gain_ = 0; ///< N·m added in one step for each rad/s below idle
-    OutputGroup<5> outputs_;
+    OutputGroup<6> outputs_;
     OutputGroup<2> consumption_outputs_;
 };
 

@@ -12,6 +12,10 @@ struct SteeringSettings {
     double scrub_radius = 0; ///< m that the contact lies outboard of it
     double kingpin_inclination = 0; ///< rad
     double assistance = 0;          ///< the share of the column's torque that the power steering takes
+    double parking_assistance = 0;  ///< the same at rest
+    double assistance_speed = 20;   ///< m/s from which `assistance` holds; it is linear below
+
+    [[nodiscard]] double assistance_at(double speed) const noexcept;
 };
 
 /// One road wheel's angle to the body, left positive.
@@ -36,6 +40,10 @@ public:
     /// They are in the contact frame, in N and N·m.
     [[nodiscard]] double column_torque(const WheelSteer& steer, double fx, double fy, double fz,
                                        double mz) const noexcept;
+    /// What is added to that where the ground's normal leans, as on a kerb. `push` is the normal force along
+    /// the wheel's heading in N, and `twist` its moment about the vertical through the hub in N·m.
+    [[nodiscard]] double kerb_torque(const WheelSteer& steer, double push, double twist,
+                                     double radius) const noexcept;
 
 private:
     double ahead_ = 0; ///< as a share of the first steered axle's
@@ -44,6 +52,7 @@ private:
     double caster_trail_ = 0;
     double scrub_ = 0;   ///< m, left positive
     double jacking_ = 0; ///< m: steering lifts the body by this × (1 − cos angle)
+    double lean_ = 0;    ///< m that the steering axis is further inboard for each m of height, left positive
 };
 
 } // namespace driveloop

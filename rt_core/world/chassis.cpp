@@ -175,8 +175,20 @@ double Chassis::column_torque(const ChassisState& state) const noexcept {
         const TyreState& tyre = state.contacts[w].tyre();
         torque += arms_[w].column_torque(state.steer[w], tyre.force.x, tyre.force.y, tyre.force.z,
                                          tyre.aligning_torque);
+        if (const WheelSteer& steer = state.steer[w]; steer.gain != 0) {
+            const Vec6& line = state.contacts[w].line_of_load();
+            const Vec3 normal = linear_part(line);
+            const double along = normal.x * steer.angle.cos + normal.y * steer.angle.sin;
+            const double about_hub = angular_part(line).z - cross(state.unit.corners[w].hub, normal).z;
+            torque += tyre.force.z *
+                      arms_[w].kerb_torque(steer, along, about_hub, state.contacts[w].rolling_radius());
+        }
     }
     return torque;
+}
+
+double Chassis::rim_torque(const ChassisState& state) const noexcept {
+    return (1 - steering_.assistance_at(norm(state.unit.velocity))) * column_torque(state);
 }
 
 } // namespace driveloop

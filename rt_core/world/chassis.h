@@ -77,9 +77,7 @@ public:
     [[nodiscard]] double greatest_torque(const ChassisState& state, std::size_t wheel) const noexcept;
     [[nodiscard]] static BodyMotion motion(const UnitState& unit, const Vec3& gravity) noexcept;
     /// N·m on the rim from the road, after power assistance.
-    [[nodiscard]] double rim_torque(const ChassisState& state) const noexcept {
-        return (1 - steering_.assistance) * column_torque(state);
-    }
+    [[nodiscard]] double rim_torque(const ChassisState& state) const noexcept;
     void publish(const ChassisState& state, std::span<double> signals) const noexcept;
 
     [[nodiscard]] const VehicleUnit& unit() const noexcept { return unit_; }

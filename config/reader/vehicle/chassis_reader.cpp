@@ -97,6 +97,7 @@ UnitSettings read_unit(const Section& section, const std::vector<Section>& axles
 
 SteeringSettings read_steering(const Section& steering) {
     const Checkpoint checkpoint(steering);
+    const double assistance = steering.value_or("assistance", 0, Quantity::number, fraction);
     const SteeringSettings settings{
         .ratio = steering.value("ratio", Quantity::number, {0.1, 200}),
         .lock = steering.value("lock", Quantity::angle, positive),
@@ -104,7 +105,10 @@ SteeringSettings read_steering(const Section& steering) {
         .caster_trail = steering.value_or("caster_trail", 0.02, Quantity::length, {-1, 1}),
         .scrub_radius = steering.value_or("scrub_radius", 0, Quantity::length, {-1, 1}),
         .kingpin_inclination = steering.value_or("kingpin_inclination", 0, Quantity::angle, {0, 45 * degree}),
-        .assistance = steering.value_or("assistance", 0, Quantity::number, fraction)};
+        .assistance = assistance,
+        .parking_assistance = steering.value_or("parking_assistance", assistance, Quantity::number, fraction),
+        .assistance_speed = steering.value_or("assistance_speed", SteeringSettings{}.assistance_speed,
+                                              Quantity::speed, positive)};
     constexpr double greatest_angle = 75 * degree;
     if (checkpoint.clean() && settings.lock > greatest_angle * settings.ratio) {
         steering.refuse("lock",

@@ -108,6 +108,7 @@ EngineSettings read_combustion_engine(const Section& engine, const Section& brak
     }
     settings.can_stall = engine.flag_or("can_stall", true);
     const double peak = curves.full_load.greatest();
+    settings.cylinders = engine.whole_or("cylinders", peak < 400 ? 4 : 6, {1, 24});
     settings.starter_torque = engine.value_or("starter_torque", 0.6 * peak, Quantity::torque, not_negative);
     const double loss = -curves.motoring(peak_torque_speed(curves.full_load));
     settings.fuel_use = engine.value_or("fuel_use", 220 / 3.6e9, Quantity::specific_fuel_use, {0, 1e-6}) *
