@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <numbers>
 
@@ -78,8 +79,8 @@ void read_travel(const Section& table, ControlSettings& control) {
 
 /// Arming must be a deliberate act, and a throttle must prove itself released.
 void check_safety(const Section& table, const ControlSettings& control) {
-    if (control.signal == "safety.arm" && control.type != ControlType::push) {
-        table.refuse("type", "only a fresh press of a button may arm", R"(Write type = "push".)");
+    if (needs_fresh_press(control.signal) && control.type != ControlType::push) {
+        table.refuse("type", "only a fresh press of a button may arm or engage", R"(Write type = "push".)");
     } else if (control.signal == "safety.trip") {
         table.refuse("signal", "safety.trip is set by the loop alone", "Choose another input.");
     } else if (control.signal == "driver.throttle" && control.type == ControlType::lever) {
@@ -117,6 +118,26 @@ ControlSettings read_control(const std::string& name, const Section& table,
     return control;
 }
 
+void check_shifter(const Section& tables, const std::vector<ControlSettings>& controls) {
+    const bool has_gates = std::ranges::count(controls, "shifter.gate", &ControlSettings::signal) > 0;
+    for (const ControlSettings& control : controls) {
+        const bool is_gate = control.signal == "shifter.gate";
+        const bool is_range = control.signal == "shifter.range";
+        const Section table = tables.section(control.name);
+        if (!has_gates && (is_range || control.signal == "shifter.split")) {
+            table.refuse("signal", "there is no lever for this switch to work with",
+                         R"(Give each gate a control with signal = "shifter.gate".)");
+        } else if ((is_gate || is_range) && control.type != ControlType::step &&
+                   (control.value != std::round(control.value) || control.value < (is_gate ? -1 : 0) ||
+                    control.value > 16 || (is_range && !table.has("value")))) {
+            table.refuse("value",
+                         is_gate ? "this is not the number of a gate" : "the range needs a number of gates",
+                         is_gate ? "Count them from 1 to 16, and give reverse -1."
+                                 : "Give those that high range adds: value = 4 for a four-over-four.");
+        }
+    }
+}
+
 std::string toml_text(std::string_view text) {
     std::string quoted = "\"";
     for (const char letter : text) {
@@ -141,9 +162,10 @@ std::string control_toml(const ControlSettings& control, const Calibration& cali
         text += is_axis(control.type)
                     ? fmt::format("released = {}\npressed = {}\n", control.rest, control.full)
                     : "";
-        text += control.value == 1 && control.type != ControlType::set
-                    ? ""
-                    : fmt::format("value = {}\n", control.value);
+        text +=
+            control.value == 1 && control.type != ControlType::set && !control.signal.starts_with("shifter.")
+                ? ""
+                : fmt::format("value = {}\n", control.value);
         text += control.rest_value == 0 ? "" : fmt::format("rest_value = {}\n", control.rest_value);
     }
     return is_axis(control.type) ? text + fmt::format("dead_zone = {}\n", control.dead_zone) : text;
@@ -164,6 +186,7 @@ Calibration read_calibration(const Section& parent) {
         calibration.controls.push_back(read_control(
             name, controls.section(name), roles.empty() ? std::vector<std::string>{"wheel"} : roles));
     }
+    check_shifter(controls, calibration.controls);
     if (parent.has("motor")) {
         const Section motor = parent.section("motor");
         calibration.motor = MotorSettings{

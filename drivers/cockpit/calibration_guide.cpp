@@ -15,6 +15,7 @@ namespace driveloop {
 namespace {
 
 constexpr int attempts = 3;
+constexpr int most_gates = 8;
 constexpr double degree = std::numbers::pi / 180;
 
 /// A control that the guide asks for, and what it becomes as an axis or as a button.
@@ -150,7 +151,9 @@ private:
                     "Unplug one of them, then run it again.");
         }
         std::string role = control.name;
-        if (control.type == wheel || role == "throttle" || role == "drive") {
+        if (control.signal == "shifter.gate" && control.value == 1) {
+            role = "shifter";
+        } else if (control.type == wheel || role == "throttle" || role == "drive") {
             role = control.type == wheel ? "wheel" : role == "drive" ? "shifter" : "pedals";
         }
         used_.push_back(movement.joystick);
@@ -262,9 +265,14 @@ private:
     }
 
     void find_selector() {
-        const std::string reply = ask("Is the selector buttons (b), a lever that stays in a gate (g), or the "
-                                      "keyboard (k)? Enter alone means buttons.");
+        const std::string reply =
+            ask("Is the selector buttons (b), a lever that stays in a gate (g), an H-pattern "
+                "gear lever (h), or the keyboard (k)? Enter alone means buttons.");
         if (reply.starts_with('k')) {
+            return;
+        }
+        if (reply.starts_with('h')) {
+            find_h_pattern();
             return;
         }
         const bool gated = reply.starts_with('g');
@@ -274,6 +282,31 @@ private:
         }
         if (!gated) {
             find(neutral);
+        }
+    }
+
+    void find_h_pattern() {
+        int gates = 0;
+        for (; gates < most_gates; ++gates) {
+            const std::string name = fmt::format("gate_{}", gates + 1);
+            const std::string words = fmt::format("the lever into gate {}", gates + 1);
+            if (!find({name.c_str(), words.c_str(), "shifter.gate", {}, hold, gates + 1.0})) {
+                break;
+            }
+        }
+        if (gates == 0) {
+            return;
+        }
+        find({"gate_reverse", "the lever into reverse", "shifter.gate", {}, hold, -1});
+        find_switch(
+            {"range", "the range switch to high", "shifter.range", {}, hold, static_cast<double>(gates)});
+        find_switch({"split", "the splitter to high", "shifter.split", {}, hold});
+    }
+
+    void find_switch(const Wish& wish) {
+        if (find(wish) && ask("Does it stay where it is put (y), or spring back (n)? Enter alone means y.")
+                              .starts_with('n')) {
+            result_.controls.back().type = toggle;
         }
     }
 

@@ -18,9 +18,21 @@ double past_dead_zone(const ControlSettings& control, double share) noexcept {
     return std::clamp((share - control.dead_zone) / (1 - control.dead_zone), 0.0, 1.0);
 }
 
+struct ShifterPart {
+    const char* name;
+    double ShifterSwitches::* part;
+    double low;
+    double high;
+};
+
+constexpr std::array shifter_parts{ShifterPart{"shifter.gate", &ShifterSwitches::gate, -1, 16},
+                                   ShifterPart{"shifter.range", &ShifterSwitches::range, 0, 16},
+                                   ShifterPart{"shifter.split", &ShifterSwitches::split, 0, 1}};
+
 std::optional<SignalId> find_input(const ControlSettings& control, const SignalTable& table,
                                    Problems& problems) {
     std::vector<std::string> inputs;
+    std::ranges::transform(shifter_parts, std::back_inserter(inputs), &ShifterPart::name);
     for (const SignalId id : table.inputs()) {
         if (table[id].name == control.signal) {
             return id;
@@ -68,12 +80,35 @@ void DeviceReadings::follow(const ControlSettings& control, const Joystick* devi
 ControlMap::ControlMap(const std::vector<ControlSettings>& controls, const SignalTable& table) {
     Problems problems;
     for (const ControlSettings& control : controls) {
-        if (const std::optional<SignalId> id = find_input(control, table, problems)) {
+        if (const auto* part = std::ranges::find(shifter_parts, control.signal, &ShifterPart::name);
+            part != shifter_parts.end()) {
+            bindings_.push_back({.control = control,
+                                 .part = part->part,
+                                 .info = {.whole = true, .low = part->low, .high = part->high},
+                                 .level = control.value});
+        } else if (const std::optional<SignalId> id = find_input(control, table, problems)) {
             bindings_.push_back(
                 {.control = control, .signal = *id, .info = table[*id], .level = control.value});
         }
     }
     problems.throw_if_any();
+    const auto sets = [&](std::string_view signal) {
+        return std::ranges::count(controls, signal, &ControlSettings::signal) > 0;
+    };
+    if (sets("shifter.gate")) {
+        shifter_.emplace(sets("shifter.split"), sets("driver.clutch"));
+        gear_ = table.id("driver.gear");
+        selector_ = table.id("driver.selector");
+        clutch_ = table.id("driver.clutch");
+    }
+}
+
+void ControlMap::shift(std::span<double> inputs) noexcept {
+    if (const std::optional<int> gear =
+            shifter_ ? shifter_->update(switches_, inputs[clutch_]) : std::nullopt) {
+        inputs[gear_] = *gear;
+        inputs[selector_] = std::clamp(*gear, -1, 1); // left in drive, it would choose a gear in neutral
+    }
 }
 
 void ControlMap::press(const Binding& binding, double& input) noexcept {
@@ -90,7 +125,7 @@ void ControlMap::press(const Binding& binding, double& input) noexcept {
 double ControlMap::strongest(const Binding& binding) const noexcept {
     const Binding* winner = nullptr;
     for (const Binding& other : bindings_) {
-        if (other.active && other.signal == binding.signal &&
+        if (other.active && other.signal == binding.signal && other.part == binding.part &&
             (!winner || std::abs(other.level) > std::abs(winner->level))) {
             winner = &other;
         }
@@ -105,22 +140,24 @@ void ControlMap::apply(std::span<const DeviceReadings> states, std::span<double>
         const DeviceReadings& state = states[index];
         const ControlType type = binding.control.type;
         const bool pressed = state.presses != binding.presses;
+        double& input = binding.part ? switches_.*binding.part : inputs[binding.signal];
         if (is_axis(type)) {
             binding.active = state.trusted;
             binding.level = axis_value(binding.control, state.counts);
-            inputs[binding.signal] = strongest(binding);
+            input = strongest(binding);
         } else if (type == ControlType::hold || type == ControlType::push) {
             const bool active = pressed || (state.down && (state.trusted || type == ControlType::hold));
             if (active != binding.active) {
                 binding.active = active;
-                inputs[binding.signal] = strongest(binding);
+                input = strongest(binding);
             }
             binding.presses = state.presses;
         } else if (pressed) {
-            press(binding, inputs[binding.signal]);
+            press(binding, input);
             ++binding.presses;
         }
     }
+    shift(inputs);
 }
 
 } // namespace driveloop

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "drivers/cockpit/joysticks.h"
+#include "drivers/cockpit/shifter.h"
 #include "rt_core/signals/signal_table.h"
 
 #include <cstdint>
@@ -42,6 +43,7 @@ private:
     struct Binding {
         ControlSettings control;
         SignalId signal = 0;
+        double ShifterSwitches::* part = nullptr; ///< set in place of the signal
         SignalInfo info;
         std::uint32_t presses = 0;
         bool active = false;
@@ -52,7 +54,14 @@ private:
     /// Of the active controls on one signal, the one furthest from zero wins.
     [[nodiscard]] double strongest(const Binding& binding) const noexcept;
 
+    void shift(std::span<double> inputs) noexcept;
+
     std::vector<Binding> bindings_;
+    ShifterSwitches switches_;
+    std::optional<Shifter> shifter_;
+    SignalId gear_ = 0;
+    SignalId selector_ = 0;
+    SignalId clutch_ = 0;
 };
 
 } // namespace driveloop

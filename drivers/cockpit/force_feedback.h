@@ -3,18 +3,21 @@
 #include "drivers/cockpit/motor.h"
 #include "drivers/cockpit/usb_settings.h"
 
+#include <limits>
 #include <optional>
 
 namespace driveloop {
 
 /// What the loop tells the rim.
 struct RoadFeel {
-    double torque = 0; ///< N·m, left positive
-    double speed = 0;  ///< m/s of the vehicle
+    double torque = 0;                                     ///< N·m, left positive
+    double speed = 0;                                      ///< m/s of the vehicle
+    double lock = std::numeric_limits<double>::infinity(); ///< rad, the vehicle's greatest rim angle each way
 };
 
-/// Turns the road's torque into calls on a motor: assisted, damped, ramped, clamped and limited in slew.
-/// It keeps no clock: times are in s from any origin.
+/// Turns the road's torque into calls on a motor: assisted, ramped, clamped and limited in slew. Damping,
+/// friction and the end stops are added here, where the rim's angle is freshest. It keeps no clock: times are
+/// in s from any origin.
 class ForceFeedback {
 public:
     ForceFeedback(const ForceSettings& settings, MotorSettings motor);
@@ -40,9 +43,10 @@ private:
     std::optional<double> demanded_at_; ///< empty during a fault
     std::optional<double> updated_at_;
     std::optional<double> restarted_at_;
-    double rim_angle_ = 0; ///< rad
-    double rim_rate_ = 0;  ///< rad/s
-    double strength_ = 0;  ///< the ramp, 0 to 1
+    double rim_angle_ = 0;       ///< rad
+    double rim_rate_ = 0;        ///< rad/s
+    double friction_strain_ = 0; ///< −1 to 1 of the way to slipping
+    double strength_ = 0;        ///< the ramp, 0 to 1
     double torque_ = 0;
 };
 

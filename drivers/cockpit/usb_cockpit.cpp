@@ -10,7 +10,7 @@ namespace driveloop {
 
 UsbCockpit::UsbCockpit(const UsbSettings& settings, const SignalTable& table, MotorOpener open_motor)
     : controls_(settings.calibration.controls, table), road_torque_(table.id("steering.torque")),
-      speed_(table.id("body.speed")), fault_(table.id("safety.fault")),
+      speed_(table.id("body.speed")), lock_(table.id("steering.lock")), fault_(table.id("safety.fault")),
       timeout_ns_(std::llround(settings.timeout * 1e9)), has_force_(plays_force(settings)),
       can_arm_(std::ranges::count(settings.calibration.controls, "safety.arm", &ControlSettings::signal) > 0),
       devices_(std::make_unique<DeviceThread>(settings, std::move(open_motor))) {}
@@ -38,9 +38,10 @@ void UsbCockpit::read(Tick& tick) noexcept {
 void UsbCockpit::write(const Tick& tick) noexcept {
     const bool at_fault = tick.signals[fault_] != 0;
     has_latched_ = has_latched_ || at_fault;
-    devices_->demand(at_fault || !has_latched_
-                         ? std::nullopt
-                         : std::optional(RoadFeel{tick.signals[road_torque_], tick.signals[speed_]}));
+    devices_->demand(
+        at_fault || !has_latched_
+            ? std::nullopt
+            : std::optional(RoadFeel{tick.signals[road_torque_], tick.signals[speed_], tick.signals[lock_]}));
 }
 
 } // namespace driveloop

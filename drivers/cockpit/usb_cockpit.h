@@ -36,6 +36,7 @@ private:
     ControlMap controls_;
     SignalId road_torque_;
     SignalId speed_;
+    SignalId lock_;
     SignalId fault_;
     std::int64_t timeout_ns_;
     bool has_force_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace driveloop {
@@ -43,6 +44,11 @@ enum class ControlType : std::uint8_t {
 
 constexpr bool is_axis(ControlType type) noexcept {
     return type == ControlType::wheel || type == ControlType::pedal || type == ControlType::lever;
+}
+
+/// Whether an input must be seen at 0 before a control may raise it: a stuck button must start nothing.
+constexpr bool needs_fresh_press(std::string_view signal) noexcept {
+    return signal == "safety.arm" || signal == "platform.engage";
 }
 
 /// Ties one axis or button to an input signal.
@@ -96,6 +102,9 @@ struct ForceSettings {
     /// is this high, but it would make parking heavy.
     double damping_at_speed = 0.75;
     double damping_speed = 30; ///< m/s
+    double friction = 0.15;    ///< N·m of the column and rack, beyond what the wheel has of its own
+    double stop_stiffness = 8; ///< N·m/rad past the vehicle's lock
+    double stop_damping = 0.6; ///< N·m·s/rad there, without which the delay would make the rim bounce
     double max_torque = 5;     ///< N·m; the motor's peak limits it too
     double max_slew = 150;     ///< N·m/s
     double ramp_in = 1;        ///< s from nothing to full force

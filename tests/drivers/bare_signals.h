@@ -24,6 +24,7 @@ public:
             table.add_output({.name = name});
         }
         values_.resize(table.size());
+        (*this)["steering.lock"] = 10;
         tick.inputs = values_;
         tick.signals = values_;
     }

@@ -92,6 +92,32 @@ protected:
     Calibration result;
 };
 
+TEST_F(GuidedCalibration, FindsAnHPatternWithRangeAndSplit) {
+    turn_wheel();
+    press_pedals();
+    answer("clutch", "s");
+    answer("arms", "s");
+    answer("H-pattern", "h");
+    for (const int gate : {1, 2, 3}) {
+        work_button("gate " + std::to_string(gate), *shifter, gate);
+    }
+    answer("gate 4", "s");
+    work_button("reverse", *shifter, 0);
+    work_button("range", *shifter, 6);
+    answer("stay where", "");
+    work_button("splitter", *wheel, 3);
+    answer("stay where", "no");
+    answer("parking brake", "s");
+    answer("retarder", "s");
+    calibrate();
+
+    EXPECT_THAT(place("gate_3"), FieldsAre("shifter", ControlType::hold, 3));
+    EXPECT_THAT(place("range"), FieldsAre("shifter", ControlType::hold, 6));
+    EXPECT_THAT(place("split"), FieldsAre("wheel", ControlType::toggle, 3));
+    EXPECT_THAT((std::array{control("gate_1").value, control("gate_reverse").value, control("range").value}),
+                testing::ElementsAre(1, -1, 3));
+}
+
 TEST_F(GuidedCalibration, FindsEveryControlOnThreeDevicesThatHadNotYetReported) {
     shifter.emplace("The \"H\" Schaltgerät \\ 2", 0x044f, 0xb660, 1, 8);
     turn_wheel("1080 deg");

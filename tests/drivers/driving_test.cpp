@@ -177,8 +177,31 @@ TEST(HandsOff, TheSwingOfAReleasedRimDecays) {
     }
 }
 
+TEST(HandsOff, ItDecaysUnderEachWheelsProfile) {
+    const std::array vehicles{shipped("car", 0), shipped("car", 50), shipped("car", 150)};
+    for (const auto& [profile, peak_torque] : {std::pair{"g29", 2.2},
+                                               {"g920", 2.2},
+                                               {"thrustmaster", 3.9},
+                                               {"fanatec", 8.0},
+                                               {"simucube2", 17.0}}) {
+        const Document rig = Document::load(locate(FileKind::rig, profile, "", {}), FileKind::rig);
+        const ForceSettings settings = read_usb(rig.root().section("usb")).settings.force;
+        for (const Simulation& vehicle : vehicles) {
+            for (const double inertia : {0.02, 0.1}) {
+                const std::vector<double> peaks = swings(vehicle, {inertia, peak_torque, 20}, settings);
+                SCOPED_TRACE(testing::Message()
+                             << profile << ", " << inertia << ": " << testing::PrintToString(peaks));
+                EXPECT_LE(std::ranges::max(peaks), 30.01);
+                EXPECT_LT(peaks.back(), 1.5);
+            }
+        }
+    }
+}
+
 TEST(HandsOff, WithoutDampingTheSameRimKeepsSwinging) {
-    EXPECT_GT(swings(shipped("car", 150), {0.1, 20, 20}, {.damping = 0, .damping_at_speed = 0}).back(), 30);
+    EXPECT_GT(swings(shipped("car", 150), {0.1, 20, 20}, {.damping = 0, .damping_at_speed = 0, .friction = 0})
+                  .back(),
+              30);
 }
 
 } // namespace

@@ -66,7 +66,7 @@ TEST(ForceFeedback, NeverChangesFasterThanTheSlewLimit) {
 }
 
 TEST(ForceFeedback, DampsTheRimEvenWhenTheRoadSaturatesIt) {
-    ForceBench bench({.damping = 0.5});
+    ForceBench bench({.damping = 0.5, .friction = 0});
     bench.run(2, 0, 3);
     EXPECT_NEAR(bench.force.torque(), -1.5, 1e-9);
     bench.run(1, 500, 3);
@@ -74,7 +74,7 @@ TEST(ForceFeedback, DampsTheRimEvenWhenTheRoadSaturatesIt) {
 }
 
 TEST(ForceFeedback, DampingRisesWithTheVehiclesSpeed) {
-    ForceBench bench({.damping = 0.2, .damping_at_speed = 1, .damping_speed = 20});
+    ForceBench bench({.damping = 0.2, .damping_at_speed = 1, .damping_speed = 20, .friction = 0});
     for (const auto& [speed, damping] : {std::pair{0, 0.2}, {10, 0.6}, {50, 1.0}}) {
         bench.speed = speed;
         bench.run(2, 0, -1);

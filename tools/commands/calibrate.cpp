@@ -1,4 +1,4 @@
-#include "config/reader/calibration_file.h"
+#include "config/reader/cockpit_reader.h"
 #include "config/reader/document.h"
 #include "drivers/cockpit/calibration_guide.h"
 #include "io/files/stored_file.h"
@@ -43,7 +43,7 @@ ExitStatus calibrate(const std::string& output) {
     const Calibration calibration = guide_calibration(console());
     store_file(file, to_toml(calibration));
     std::cout << "Stored " << summarise(calibration) << " in " << file.string()
-              << "\nDrive with: driveloop run --rig usb";
+              << "\nDrive with: driveloop run --rig " << profile_for(calibration);
     if (!output.empty()) {
         std::cout << " --set \"rig.usb.calibration=" << output << '"';
     }
