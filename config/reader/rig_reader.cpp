@@ -1,6 +1,8 @@
 #include "config/reader/rig_reader.h"
 
 #include "config/reader/can/can_reader.h"
+#include "config/reader/packet/packet_reader.h"
+#include "config/reader/telemetry_reader.h"
 #include "config/reader/udp_reader.h"
 #include "config/reader/view_reader.h"
 
@@ -38,6 +40,10 @@ std::vector<SignalInfo> RigSettings::signals() const {
     return all;
 }
 
+bool RigSettings::has_packet_cockpit() const noexcept {
+    return std::ranges::any_of(packets, &PacketSettings::cockpit);
+}
+
 bool RigSettings::has_live_bus() const noexcept {
     return std::ranges::any_of(buses, [](const BusRig& rig) { return rig.transport.is_live(); });
 }
@@ -64,6 +70,8 @@ RigSettings read_rig(const Section& rig) {
     }
     settings.view = read_view(rig.section("view"));
     settings.buses = read_buses(rig.section("can"));
+    settings.packets = read_packet_devices(rig.section("packet"));
+    settings.telemetry = read_telemetry(rig.section("telemetry"));
     if (settings.usb && settings.has_udp_cockpit()) {
         rig.refuse("udp", "the rig has two cockpits, one on USB and one on UDP",
                    "Set cockpit = false under [udp], so that the link only sends, or remove one of the two.");
@@ -78,6 +86,12 @@ std::string summarise(const RigSettings& rig) {
     text += summarise(rig.view);
     for (const BusRig& bus : rig.buses) {
         text += summarise(bus) + '\n';
+    }
+    for (const PacketSettings& device : rig.packets) {
+        text += summarise(device) + '\n';
+    }
+    for (const TelemetrySettings& stream : rig.telemetry) {
+        text += summarise(stream) + '\n';
     }
     return text +
            fmt::format("priority {} on {}; a run is invalid past {:g} ms of lateness or {:g} % of misses",

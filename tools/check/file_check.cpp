@@ -18,6 +18,7 @@
 #include "tools/campaign/campaign_runner.h"
 #include "tools/check/csv_check.h"
 #include "tools/run/bus_report.h"
+#include "tools/run/device_streams.h"
 #include "tools/tuning/first_draft.h"
 #include "tools/tyre/tyre_rig.h"
 
@@ -88,6 +89,9 @@ std::string check_settings(FileKind kind, const std::string& name, SetupRequest 
     const SetupSettings settings = read_setup(document);
     const SignalTable signals = signals_of(settings.world);
     check_rig_signals(settings.rig, signals);
+    if (settings.rig.has_streams()) {
+        check_device_streams(settings.rig, *compile(settings.world));
+    }
     if (!settings.rig.buses.empty()) {
         check_buses(settings.rig.buses, *compile(settings.world));
     }

@@ -4,6 +4,7 @@
 #include "io/text/strings.h"
 #include "rt_core/loop/stop_signals.h"
 #include "tools/run/bus_report.h"
+#include "tools/run/device_streams.h"
 #include "tools/view_host/view_host.h"
 #include "tools/view_host/view_port.h"
 
@@ -57,7 +58,8 @@ RunPorts::RunPorts(const RunPlan& plan, const Simulation& simulation, const Timi
     open_buses(plan, simulation);
     if (plan.views) { // before the cockpits, which would find a wait for its window too long
         view_ = std::make_unique<ViewPort>(plan.views, table, plan.title, plan.settings,
-                                           !plan.rig.usb && !plan.rig.has_udp_cockpit());
+                                           !plan.rig.usb && !plan.rig.has_udp_cockpit() &&
+                                               !plan.rig.has_packet_cockpit());
     }
     open_rig(plan, simulation);
 
@@ -100,21 +102,28 @@ void RunPorts::open_buses(const RunPlan& plan, const Simulation& simulation) {
 void RunPorts::open_rig(const RunPlan& plan, const Simulation& simulation) {
     const RigSettings& rig = plan.rig;
     const SignalTable& table = simulation.table();
+    streams_ = std::make_shared<DeviceStreams>(rig, simulation.model());
+    streams_->announce();
+    const bool has_keys = KeyboardCockpit::available() || (plan.views && plan.views->can_drive());
     if (rig.udp) {
         udp_.emplace(*rig.udp, table, simulation.step_length(), plan.clock == Clock::lockstep);
     }
     if (rig.usb) {
         usb_.emplace(load_usb(*rig.usb), table);
-        if (!usb_->can_arm() && !KeyboardCockpit::available() && !(plan.views && plan.views->can_drive())) {
+        if (!usb_->can_arm() && !streams_->can_arm() && !has_keys) {
             throw BadInput(
                 rig.usb->settings.origin, "the cockpit has no button that arms, and there is no terminal",
                 "Run it on a terminal, where Enter arms, or choose a button with driveloop calibrate.");
         }
     }
-    if (rig.keyboard || (usb_ && KeyboardCockpit::available())) {
-        keyboard_.emplace(table,
-                          usb_ || rig.has_udp_cockpit() ? KeyboardRole::switches : KeyboardRole::driver,
-                          rig.keyboard.value_or(Origin{}));
+    if (!usb_ && !rig.has_udp_cockpit() && !has_keys) {
+        streams_->require_arming();
+    }
+    const bool has_controls = usb_ || rig.has_packet_cockpit();
+    if (rig.keyboard || (has_controls && KeyboardCockpit::available())) {
+        keyboard_.emplace(
+            table, has_controls || rig.has_udp_cockpit() ? KeyboardRole::switches : KeyboardRole::driver,
+            rig.keyboard.value_or(Origin{}));
     }
 }
 
@@ -123,7 +132,7 @@ PanelText RunPorts::panel_text(const RunPlan& plan) const {
     if (plan.rig.has_udp_cockpit()) {
         ways.push_back("send safety.arm to " + udp_address());
     }
-    if (usb_ && usb_->can_arm()) {
+    if ((usb_ && usb_->can_arm()) || streams_->can_arm()) {
         ways.emplace_back("press the arm button");
     }
     if (keyboard_) {
@@ -139,11 +148,12 @@ std::vector<Port*> RunPorts::all() {
         if_open(can_), if_open(udp_),      if_open(usb_), if_open(keyboard_),  view_.get(),       &scripts_,
         &log_,         if_open(recorder_), if_open(csv_), if_open(dashboard_), if_open(progress_)};
     std::erase(ports, nullptr);
+    std::ranges::copy(streams_->ports(), std::inserter(ports, ports.begin()));
     return ports;
 }
 
 std::vector<PortReport> RunPorts::close() {
-    std::vector<PortReport> reports;
+    std::vector<PortReport> reports = streams_->close();
     usb_.reset();
     if (udp_) {
         reports.push_back(close_port(*udp_));

@@ -20,6 +20,7 @@
 
 namespace driveloop {
 
+class DeviceStreams;
 class PlatformPort;
 
 /// Every port that a plan calls for.
@@ -52,6 +53,7 @@ private:
     Scripts scripts_;
     DriveLog log_;
     std::optional<CanPort> can_;
+    std::shared_ptr<DeviceStreams> streams_;
     std::optional<UdpLink> udp_;
     std::optional<UsbCockpit> usb_;
     std::optional<KeyboardCockpit> keyboard_;

@@ -1,4 +1,5 @@
 #include "config/reader/can/bus_parts.h"
+#include "config/reader/endpoint_reader.h"
 #include "io/can/slcan.h"
 #include "io/text/strings.h"
 
@@ -6,23 +7,6 @@
 
 namespace driveloop {
 namespace {
-
-/// A port alone is one of this host. To listen on port 0 is to take any that is free.
-std::optional<Endpoint> read_endpoint(const Section& bus, std::string_view key) {
-    if (!bus.has(key)) {
-        return std::nullopt;
-    }
-    const std::string text = bus.text(key);
-    if (key == "listen" && text == "0") {
-        return Endpoint{loopback, 0};
-    }
-    const auto endpoint = Endpoint::parse(text.find(':') == std::string::npos ? "127.0.0.1:" + text : text);
-    if (!endpoint || (key == "to" && endpoint->address.is_any())) {
-        bus.refuse(key, in_quotes(text) + " is not a host's IP address and port",
-                   R"(Write it as "192.168.1.30:20000", or as 20000 for this host.)");
-    }
-    return endpoint.value_or(Endpoint{loopback, 1});
-}
 
 void read_slcan(const Section& bus, double bit_rate, TransportSettings& settings) {
     if (!settings.device.empty() && (settings.listen || settings.to)) {
