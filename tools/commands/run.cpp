@@ -21,6 +21,10 @@ void announce(const RunPorts& ports, Loop& /*loop*/) {
 }
 
 ExitStatus drive(Options options) {
+    if (!options.drive.empty() && options.request.setup.scenario.empty()) {
+        throw BadInput({"--drive"}, "there is no lesson to drive",
+                       "Name one, as in: run lessons/coupling --drive good");
+    }
     if (!options.drive.empty()) {
         read_lesson_entry(options.request.setup.scenario); // which refuses what is not a lesson
         options.request.setup.changes.push_back(

@@ -104,6 +104,10 @@ std::string Panel::status() const {
 std::string Panel::advice() const {
     const bool can_arm =
         fault() != Fault::none && fault() != Fault::exiting && fault() != Fault::non_finite_state;
+    const auto prompt = static_cast<std::size_t>(value("lesson.prompt"));
+    if (!can_arm && prompt < text_.prompts.size()) {
+        return text_.prompts[prompt];
+    }
     return can_arm ? text_.arming : "";
 }
 
@@ -171,6 +175,13 @@ std::vector<std::string> Panel::screen() const {
     std::vector<std::string> lines{
         paint(bold, fmt::format(" Driveloop: {:<55}{:>9.1f} s", text_.title, now_.time)), " " + status(),
         " " + advice()};
+    if (!text_.prompts.empty()) { // they may need a second line
+        constexpr std::size_t columns = 79;
+        const std::string whole = lines.back();
+        const std::size_t end = whole.size() > columns ? whole.rfind(' ', columns) : whole.size();
+        lines.back() = paint(bold, whole.substr(0, end));
+        lines.push_back(paint(bold, whole.substr(end)));
+    }
     add_gauges(lines);
     lines.insert(lines.end(), {"", lamps(), ""});
     add_wheels_and_platform(lines);
@@ -197,7 +208,10 @@ std::string Panel::line() const {
             text += fmt::format("  {}", lamp.label);
         }
     }
-    return fault() == Fault::none ? text : fmt::format("{}  {}. {}", text, status(), advice());
+    if (fault() != Fault::none) {
+        return fmt::format("{}  {}. {}", text, status(), advice());
+    }
+    return text_.prompts.empty() ? text : text + "  " + advice();
 }
 
 } // namespace driveloop

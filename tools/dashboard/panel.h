@@ -23,8 +23,9 @@ struct PanelValues {
 /// What the dashboard says besides the signals.
 struct PanelText {
     std::string title;
-    std::string arming;            ///< how the driver arms, as a sentence
-    std::vector<std::string> keys; ///< lines of help
+    std::string arming;               ///< how the driver arms, as a sentence
+    std::vector<std::string> keys;    ///< lines of help
+    std::vector<std::string> prompts; ///< a lesson's, by `lesson.prompt`
 };
 
 /// Turns snapshots into text. A signal that the vehicle lacks reads as zero.

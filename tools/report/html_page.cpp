@@ -27,7 +27,8 @@ th, td { text-align: left; vertical-align: top; padding: .3em .7em; border-botto
 th { background: #f4f6f8; vertical-align: bottom; }
 td.number { white-space: nowrap; }
 .number { text-align: right; }
-tr, svg { break-inside: avoid; }
+figure { margin: .8em 0; }
+tr, svg, figure { break-inside: avoid; }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(440px, 100%), 1fr)); gap: .5em; }
 .good { color: #00694b; } .warning { color: #8a5300; } .bad { color: #b3261e; } .faint { color: #68717a; }
 td.good, td.warning, td.bad { font-weight: 600; }
@@ -130,6 +131,10 @@ void HtmlPage::table(const PageTable& table) {
         body_ += "</tr>\n";
     }
     body_ += "</tbody></table></div>\n";
+}
+
+void HtmlPage::figure(const std::string& svg) {
+    body_ += "<figure>" + svg + "</figure>\n";
 }
 
 void HtmlPage::charts(const std::vector<Chart>& charts) {

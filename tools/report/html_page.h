@@ -43,6 +43,8 @@ public:
     /// Keeps its line breaks and spaces.
     void listing(const std::string& text);
     void table(const PageTable& table);
+    /// An `<svg>` element, as wide as the page. It alone is not escaped: its texts must have been.
+    void figure(const std::string& svg);
     /// Side by side where the page is wide enough.
     void charts(const std::vector<Chart>& charts);
 

@@ -2,6 +2,7 @@
 
 #include "io/files/signal_selection.h"
 #include "io/text/strings.h"
+#include "rt_core/lesson/lesson_settings.h"
 #include "rt_core/loop/stop_signals.h"
 #include "tools/run/bus_report.h"
 #include "tools/run/device_streams.h"
@@ -138,9 +139,15 @@ PanelText RunPorts::panel_text(const RunPlan& plan) const {
     if (keyboard_) {
         ways.emplace_back("press Enter");
     }
+    std::vector<std::string> prompts;
+    if (plan.scenario && plan.scenario->lesson) {
+        std::ranges::transform(plan.scenario->lesson->prompts, std::back_inserter(prompts),
+                               &LessonPrompt::text);
+    }
     return {.title = plan.title,
             .arming = ways.empty() ? "" : "To arm, release the throttle and " + joined(ways, " or ") + ".",
-            .keys = split(keyboard_ ? keyboard_->help() : "Ctrl-C ends the run", '\n')};
+            .keys = split(keyboard_ ? keyboard_->help() : "Ctrl-C ends the run", '\n'),
+            .prompts = prompts};
 }
 
 std::vector<Port*> RunPorts::all() {
