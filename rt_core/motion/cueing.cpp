@@ -17,7 +17,8 @@ double usable(double trim) noexcept {
     return std::isnan(trim) ? 0 : limited(trim, 1);
 }
 
-/// The cue to give, without the 1 g that the seat bears anyway.
+} // namespace
+
 Pose cue_of(const Ride& ride, const Pose& gains) noexcept {
     const Vec3& force = ride.specific_force;
     const Vec3& rate = ride.angular_velocity;
@@ -27,8 +28,6 @@ Pose cue_of(const Ride& ride, const Pose& gains) noexcept {
     }
     return cue;
 }
-
-} // namespace
 
 MotionCueing::MotionCueing(const MotionSettings& settings, double step)
     : settings_(settings), step_(step), limiter_(settings.geometry, step),

@@ -46,6 +46,10 @@ struct MotionState {
     LimiterState limiter;
 };
 
+/// The specific force less the 1 g that the seat bears anyway, then the angular rates, each times its gain.
+/// What an impact adds beyond any platform's reach is cut off first.
+Pose cue_of(const Ride& ride, const Pose& gains) noexcept;
+
 /// The whole chain from the vehicle's ride to a pose that the platform can follow. Only the constructor
 /// allocates.
 class MotionCueing {

@@ -7,21 +7,24 @@
 namespace driveloop {
 namespace {
 
-constexpr double memory = 20;         // s of the past that the model is fitted to
-constexpr double smoothing = 0.2;     // the share of a sample that is taken in
-constexpr double chatter_time = 0.05; // s in which what the smoothing has left out dies away
-constexpr double noise_share = 0.001; // of the signal's power that is taken as unforeseeable
-constexpr double fading = 1;
+constexpr double memory = 4;           // s of the past that the swinging model is fitted to
+constexpr double noise_share = 0.0002; // of the signal's power that is taken as unforeseeable
+constexpr double smoothing = 0.25;     // the share of a sample that is taken in
+constexpr double chatter_time = 0.05;  // s in which what the smoothing has left out dies away
+constexpr double trend_time = 0.08;    // s for which a lasting signal is expected to go on changing
+constexpr double trial_memory = 1.2;   // s
+constexpr double swing_favour = 2.5;   // how much more the swinging model counts when both do as well
 
 } // namespace
 
-void Forecast::add(double sample) noexcept {
+void Forecast::add(double sample, double lasting_time) noexcept {
     latest_ = sample;
     smoothed_ += smoothing * (sample - smoothed_);
     newest_ = (newest_ + 1) % past_.size();
     past_[newest_] = smoothed_;
     if (newest_ % stride == 0) {
         learn();
+        judge(lasting_time);
     }
 }
 
@@ -48,24 +51,51 @@ void Forecast::learn() noexcept {
     }
 }
 
-void Forecast::predict(std::span<const double> times, std::span<double> values) const noexcept {
-    constexpr double spacing = period * stride;
-    constexpr auto strides = static_cast<std::size_t>(horizon / spacing) + 3;
-    std::array<double, order + strides> series{};
+void Forecast::judge(double lasting_time) noexcept {
+    for (std::size_t way = 0; way < misses_.size(); ++way) {
+        misses_[way] =
+            (1 - period * stride / trial_memory) * misses_[way] + square(trials_[0][way] - smoothed_);
+    }
+    std::shift_left(trials_.begin(), trials_.end(), 1);
+    trials_.back() = {lasting(period * stride * trial_lead, lasting_time),
+                      swinging()[order - 1 + trial_lead]};
+}
+
+double Forecast::strides_ago(std::size_t count) const noexcept {
+    return past_[(newest_ + past_.size() - count * stride) % past_.size()];
+}
+
+Forecast::Series Forecast::swinging() const noexcept {
+    Series series{};
     for (std::size_t i = 0; i < order; ++i) {
-        series[order - 1 - i] = past_[(newest_ + past_.size() - i * stride) % past_.size()];
+        series[order - 1 - i] = strides_ago(i);
     }
     for (std::size_t n = order; n < series.size(); ++n) {
         for (std::size_t i = order; i > 0; --i) {
             series[n] += weights_[i - 1] * series[n - i];
         }
-        series[n] *= fading;
     }
+    return series;
+}
+
+double Forecast::lasting(double time, double lasting_time) const noexcept {
+    const double slope = (smoothed_ - strides_ago(1)) / (period * stride);
+    return (smoothed_ + slope * time * trend_time / (time + trend_time)) / (1 + square(time / lasting_time));
+}
+
+void Forecast::predict(std::span<const double> times, double lasting_time,
+                       std::span<double> values) const noexcept {
+    const Series series = swinging();
+    const double share = swing_favour * misses_[0] / (swing_favour * misses_[0] + misses_[1] + 1e-30);
     const double lag = period * (1 - smoothing) / smoothing;
     const auto smoothed_at = [&](double time) {
-        const double place = (std::min(time, horizon) + lag) / spacing;
+        const double ahead = std::min(time, horizon) + lag;
+        const double place = ahead / (period * stride);
         const auto whole = static_cast<std::size_t>(place);
-        return blend(series[order - 1 + whole], series[order + whole], place - static_cast<double>(whole));
+        return blend(
+            lasting(ahead, lasting_time),
+            blend(series[order - 1 + whole], series[order + whole], place - static_cast<double>(whole)),
+            share);
     };
     const double chatter = latest_ - smoothed_at(0);
     for (std::size_t k = 0; k < times.size(); ++k) {

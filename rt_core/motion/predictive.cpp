@@ -22,13 +22,18 @@ constexpr auto span_ends = [] {
     return ends;
 }();
 
-constexpr int most_changes = 12;      // of the bounds that hold, for one plan
-constexpr double travel_share = 0.95; // of each limit that is planned with; the rest is for vibration
-constexpr double speed_share = 0.88;  // and for the legs' curved paths
-constexpr double softness = 1e-5;     // of a bound: the share of its limit given up to a unit push
-constexpr double trust_time = 1.5;    // s over which the weight of a forecast error falls by e
-constexpr double end_weight = 1;
-constexpr double speed_weight = 0;
+constexpr int most_changes = 12; // of the bounds that hold, for one plan
+// The shares of each limit that are planned with. The rest is for vibration.
+constexpr double travel_share = 0.97;
+constexpr double speed_share = 0.95;
+constexpr double softness = 1e-5;  // of a bound: the share of its limit given up to a unit push
+constexpr double trust_time = 3.5; // s over which the weight of a forecast error falls by e
+constexpr double slip_time = 0.05; // s for which what the linear model misses is expected to last
+/// The cost, in thresholds, of standing at an end of each axis, and of its greatest acceleration.
+constexpr Pose centring_costs{2, 2, 1, 4, 4, 3};
+constexpr double acceleration_cost = 0.35;
+/// s: a bend or a stop lasts, but a body on springs cannot go on rising, rolling or pitching.
+constexpr Pose lasting_times{2, 2, 0.1, 0.1, 0.1, 5};
 
 enum Known : std::uint8_t { known_pose, known_speed, known_habit, known_cue };
 
@@ -156,16 +161,16 @@ std::vector<double> PredictiveCueing::costs_of(const PredictiveSettings& setting
                 const double felt = error - inner_ear::habit_shares[a] * (habit[a] + getting_used / 2);
                 habit[a] += getting_used;
                 costs.push_back(root * trust * settings.weights[a] * felt / perception_thresholds[a]);
-                costs.push_back(root * settings.centring * units_[a] * pose[a]);
-                costs.push_back(root * speed_weight * units_[12 + a] * speed[a]);
-                costs.push_back(root * settings.smoothing * units_[24 * plan_spans + a] * acceleration[a]);
+                costs.push_back(root * settings.centring * centring_costs[a] * units_[a] * pose[a]);
+                costs.push_back(root * settings.smoothing * acceleration_cost * units_[24 * plan_spans + a] *
+                                acceleration[a]);
             }
             advance(pose, speed, acceleration, time / 2);
         }
     }
     // A plan must not end on its way out of the travel.
     for (std::size_t a = 0; a < pose.size(); ++a) {
-        costs.push_back(end_weight * units_[12 + a] * speed[a]);
+        costs.push_back(units_[12 + a] * speed[a]);
     }
     return costs;
 }
@@ -191,25 +196,55 @@ PredictiveCueing::Measures PredictiveCueing::measures_of(Pose pose, Pose speed,
     return measures;
 }
 
-void PredictiveCueing::replan(PredictiveState& state) const noexcept {
+PredictiveCueing::Knowns PredictiveCueing::look_ahead(PredictiveState& state) const noexcept {
+    const Vec3& head = geometry_.settings().head;
+    const Pose slip = moved(stimulus_on_platform(state.pose, state.speed, state.acceleration, head), -1,
+                            linear_stimulus(state.pose, state.speed, state.acceleration, head));
     Knowns knowns{state.pose, state.speed, state.habit};
     for (std::size_t a = 0; a < state.pose.size(); ++a) {
         std::array<double, plan_spans + 1> expected{};
-        state.forecasts[a].add(state.cue_sum[a] / steps_per_plan_);
-        state.forecasts[a].predict(span_ends, expected);
+        state.forecasts[a].add(state.cue_sum[a] / steps_per_plan_, lasting_times[a]);
+        state.forecasts[a].predict(span_ends, lasting_times[a], expected);
         for (std::size_t k = 0; k < expected.size(); ++k) {
-            knowns[known_cue + k][a] = expected[k];
+            knowns[known_cue + k][a] = expected[k] - slip[a] / (1 + square(span_ends[k] / slip_time));
         }
     }
+    return knowns;
+}
+
+void PredictiveCueing::note_leg_errors(PredictiveState& state, const Plan& plan) const noexcept {
+    const auto note = [](double& error, double found) {
+        // Taken in by degrees, since the next plan answers it. A crank may be out of reach.
+        error = std::isfinite(found) ? blend(error, found, 0.2) : error;
+    };
+    Pose pose = state.pose;
+    Pose speed = state.speed;
+    for (std::size_t k = 0; k < plan_spans; ++k) {
+        advance(pose, speed, plan[k], span_times[k]);
+        const Pose stop = within_axes(moved(pose, braking_time_, speed));
+        const Legs legs = moved(geometry_.legs_at(stop), -1, geometry_.neutral_legs());
+        const LegSlopes slopes = geometry_.slopes_at(within_axes(pose));
+        for (std::size_t i = 0; i < most_legs; ++i) {
+            note(state.leg_errors[2 * k][i], legs[i] - dot(slopes_[i], stop));
+            // Only so far that the answer to it cannot overshoot.
+            const double linear = dot(slopes_[i], speed);
+            note(state.leg_errors[2 * k + 1][i],
+                 limited(dot(slopes[i], speed) - linear, 0.5 / std::max(units_[18 + i], 1e-9)));
+        }
+    }
+}
+
+void PredictiveCueing::replan(PredictiveState& state) const noexcept {
+    const Knowns knowns = look_ahead(state);
     Plan plan{};
     for (std::size_t known = 0; known < known_count; ++known) {
         add_plan(plan, knowns[known / 6][known % 6], free_plans_[known]);
     }
 
     Measures unbounded = measures_of(state.pose, state.speed, plan);
-    for (std::size_t k = 0; k < plan_spans; ++k) {
+    for (std::size_t k = 0; k < state.leg_errors.size(); ++k) {
         for (std::size_t i = 0; i < most_legs; ++i) {
-            unbounded[24 * k + 6 + i] += units_[6 + i] * state.leg_errors[k][i];
+            unbounded[12 * k + 6 + i] += units_[12 * k + 6 + i] * state.leg_errors[k][i];
         }
     }
     Measures room{};
@@ -219,19 +254,8 @@ void PredictiveCueing::replan(PredictiveState& state) const noexcept {
     for (const ActiveBounds::Bound& bound : state.bounds.held()) {
         add_plan(plan, bound.push, pushed_plans_[bound.measure]);
     }
-
-    Pose pose = state.pose;
-    Pose speed = state.speed;
-    for (std::size_t k = 0; k < plan_spans; ++k) {
-        advance(pose, speed, plan[k], span_times[k]);
-        const Pose stop = within_axes(moved(pose, braking_time_, speed));
-        const Legs legs = moved(geometry_.legs_at(stop), -1, geometry_.neutral_legs());
-        for (std::size_t i = 0; i < most_legs && !std::isnan(dot(legs, legs)); ++i) {
-            // Taken in by degrees, since the next plan answers it.
-            state.leg_errors[k][i] = blend(state.leg_errors[k][i], legs[i] - dot(slopes_[i], stop), 0.2);
-        }
-    }
-    for (std::size_t a = 0; a < pose.size(); ++a) {
+    note_leg_errors(state, plan);
+    for (std::size_t a = 0; a < state.pose.size(); ++a) {
         state.acceleration[a] = moves_[a] * limited(plan[0][a], geometry_.settings().axes[a].acceleration);
     }
 }

@@ -8,11 +8,11 @@
 
 namespace driveloop {
 
-/// Each weight is the perceived error, in thresholds, that is thought as bad.
+/// Factors on the usual costs.
 struct PredictiveSettings {
-    Pose weights{1, 1, 1, 1, 1, 1}; ///< of one threshold of error in each axis
-    double centring = 1;            ///< of standing at the end of an axis's travel
-    double smoothing = 1;           ///< of an axis's greatest acceleration
+    Pose weights{1, 1, 1, 1, 1, 1}; ///< of the error perceived in each axis
+    double centring = 1;            ///< of being away from neutral
+    double smoothing = 1;           ///< of accelerating
 };
 
 /// A plan holds each axis's acceleration over this many spans of time, each longer than the last.
@@ -26,7 +26,8 @@ struct PredictiveState {
     Pose cue_sum{}; ///< since the last plan
     int steps = 0;
     std::array<Forecast, 6> forecasts{};
-    std::array<Legs, plan_spans> leg_errors{}; ///< along the last plan: the legs less their linear model
+    /// Along the last plan: the legs' positions and speeds in turn, less those of their linear model.
+    std::array<Legs, 2 * plan_spans> leg_errors{};
     ActiveBounds bounds;
     std::uint64_t capped = 0;
 };
@@ -56,6 +57,8 @@ private:
                                                const Plan& plan) const;
     [[nodiscard]] Measures measures_of(Pose pose, Pose speed, const Plan& plan) const noexcept;
     [[nodiscard]] Pose within_axes(Pose pose) const noexcept;
+    Knowns look_ahead(PredictiveState& state) const noexcept;
+    void note_leg_errors(PredictiveState& state, const Plan& plan) const noexcept;
     void replan(PredictiveState& state) const noexcept;
 
     Geometry geometry_;

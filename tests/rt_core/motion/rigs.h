@@ -83,7 +83,7 @@ public:
             if (i >= 6) {
                 const double room =
                     *now - limits->low < limits->high - *now ? *now - limits->low : limits->high - *now;
-                met_travel = met_travel || room < 0.01 * (limits->high - limits->low);
+                met_travel = met_travel || room < 0.025 * (limits->high - limits->low);
                 met_speed = met_speed || speed_share > 0.95;
                 met_acceleration = met_acceleration || acceleration_share > 0.95;
             }
