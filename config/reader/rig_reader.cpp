@@ -2,9 +2,11 @@
 
 #include "config/reader/can/can_reader.h"
 #include "config/reader/packet/packet_reader.h"
+#include "config/reader/platform/base_reader.h"
 #include "config/reader/telemetry_reader.h"
 #include "config/reader/udp_reader.h"
 #include "config/reader/view_reader.h"
+#include "drivers/platform/platform_port.h"
 
 #include <fmt/core.h>
 
@@ -33,7 +35,7 @@ RealTimeSettings read_real_time(const Section& timing) {
 } // namespace
 
 std::vector<SignalInfo> RigSettings::signals() const {
-    std::vector<SignalInfo> all;
+    std::vector<SignalInfo> all = base ? platform_signals() : std::vector<SignalInfo>();
     for (const BusRig& rig : buses) {
         std::ranges::move(rig.bus.signals(), std::back_inserter(all));
     }
@@ -69,6 +71,9 @@ RigSettings read_rig(const Section& rig) {
         settings.keyboard = rig.section("keyboard").origin("");
     }
     settings.view = read_view(rig.section("view"));
+    if (const Section platform = rig.section("platform"); platform.has("base")) {
+        settings.base = std::make_shared<const BaseSettings>(read_motion_base(platform.section("base")));
+    }
     settings.buses = read_buses(rig.section("can"));
     settings.packets = read_packet_devices(rig.section("packet"));
     settings.telemetry = read_telemetry(rig.section("telemetry"));
@@ -84,6 +89,7 @@ std::string summarise(const RigSettings& rig) {
     text += rig.usb ? summarise(*rig.usb) + '\n' : "";
     text += rig.keyboard ? "the terminal's keyboard\n" : "";
     text += summarise(rig.view);
+    text += rig.base ? summarise(*rig.base) + '\n' : "";
     for (const BusRig& bus : rig.buses) {
         text += summarise(bus) + '\n';
     }

@@ -33,7 +33,8 @@ KeyControls::KeyControls(const SignalTable& table, KeyboardRole role)
       steering_(table.id("driver.steering")), selector_(table.id("driver.selector")),
       parking_brake_(table.id("driver.parking_brake")), arm_(table.id("safety.arm")),
       speed_(table.id("body.speed")), lock_(table.id("steering.lock")), fault_(table.id("safety.fault")),
-      retarder_(table.find("driver.retarder")), auto_clutch_(table.find("driver.auto_clutch")) {}
+      retarder_(table.find("driver.retarder")), auto_clutch_(table.find("driver.auto_clutch")),
+      engage_platform_(table.find("platform.engage")), park_platform_(table.find("platform.park")) {}
 
 void KeyControls::press(Key key, Tick& tick) noexcept {
     switch (key) {
@@ -77,11 +78,32 @@ void KeyControls::press(Key key, Tick& tick) noexcept {
         }
         break;
     case Key::arm:
-        tick.inputs[arm_] = 1;
-        armed_in_ = tick.index;
+        tap(arm_, tick);
+        break;
+    case Key::engage_platform:
+        tap(engage_platform_, tick);
+        break;
+    case Key::park_platform:
+        tap(park_platform_, tick);
         break;
     case Key::quit:
         break;
+    }
+}
+
+void KeyControls::tap(std::optional<SignalId> button, Tick& tick) noexcept {
+    let_go(tick);
+    if (button) {
+        tick.inputs[*button] = 1;
+    }
+    held_ = button;
+    held_in_ = tick.index;
+}
+
+void KeyControls::let_go(Tick& tick) noexcept {
+    if (held_) {
+        tick.inputs[*held_] = 0;
+        held_.reset();
     }
 }
 
@@ -101,9 +123,8 @@ void KeyControls::move_rim(Tick& tick, double elapsed) noexcept {
 void KeyControls::advance(Tick& tick) noexcept {
     const double elapsed = tick.time - time_;
     time_ = tick.time;
-    if (armed_in_ && *armed_in_ != tick.index) {
-        tick.inputs[arm_] = 0;
-        armed_in_.reset();
+    if (held_in_ != tick.index) {
+        let_go(tick);
     }
     if (role_ != KeyboardRole::driver) {
         return;

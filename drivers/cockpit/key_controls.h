@@ -30,19 +30,24 @@ public:
     /// presses.
     void advance(Tick& tick) noexcept;
 
+    [[nodiscard]] bool has_platform() const noexcept { return engage_platform_.has_value(); }
+
 private:
+    void tap(std::optional<SignalId> button, Tick& tick) noexcept;
+    void let_go(Tick& tick) noexcept;
     void steer(double way, double time) noexcept;
     void move_rim(Tick& tick, double elapsed) noexcept;
 
     KeyboardRole role_;
     SignalId throttle_, brake_, steering_, selector_, parking_brake_, arm_, speed_, lock_, fault_;
-    std::optional<SignalId> retarder_, auto_clutch_;
+    std::optional<SignalId> retarder_, auto_clutch_, engage_platform_, park_platform_;
 
     int pedals_ = 0;  ///< notches: throttle above 0, brake below
     double turn_ = 0; ///< -1 to 1 of the rim angle that suits the speed, left positive
     double steered_at_ = 0;
     double time_ = 0;
-    std::optional<std::uint64_t> armed_in_; ///< the tick
+    std::optional<SignalId> held_; ///< a button that is down for one tick
+    std::uint64_t held_in_ = 0;
 };
 
 } // namespace driveloop

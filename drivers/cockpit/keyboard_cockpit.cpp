@@ -92,8 +92,10 @@ void KeyboardCockpit::read(Tick& tick) noexcept {
 }
 
 std::string KeyboardCockpit::help() const {
-    const std::string switches = "d drive  n neutral  r reverse  p park  h parking brake  + - retarder\n"
-                                 "Enter arm  q quit";
+    const std::string switches =
+        "d drive  n neutral  r reverse  p park  h parking brake  + - retarder\n"
+        "Enter arm  q quit" +
+        std::string(controls_.has_platform() ? "  e raise the platform or clear its fault  x park it" : "");
     return role_ == KeyboardRole::driver
                ? "Up throttle  Down brake  Left Right steer  Space full brake  c coast\n" + switches
                : switches;

@@ -23,6 +23,8 @@ constexpr auto plain_keys = std::to_array<Meaning>({
     {'-', Key::less_retarder},
     {'\n', Key::arm},
     {'\r', Key::arm},
+    {'e', Key::engage_platform},
+    {'x', Key::park_platform},
     {'q', Key::quit},
 });
 

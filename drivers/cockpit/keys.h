@@ -21,6 +21,8 @@ enum class Key : std::uint8_t {
     more_retarder,
     less_retarder,
     arm,
+    engage_platform,
+    park_platform,
     quit,
 };
 

@@ -69,7 +69,7 @@ bool DeviceLink::finish_packet() {
     return unsent_.empty();
 }
 
-bool DeviceLink::send(Bytes packet) {
+bool DeviceLink::send(LinkBytes packet) {
     if (socket_) {
         return settings_.to.port != 0 && socket_->send(settings_.to, packet);
     }
@@ -89,7 +89,7 @@ bool DeviceLink::send(Bytes packet) {
     return true;
 }
 
-std::optional<Bytes> DeviceLink::receive() {
+std::optional<LinkBytes> DeviceLink::receive() {
     if (socket_) {
         for (int passed = 0; passed < most_foreign_at_once; ++passed, ++foreign_) {
             const auto datagram = socket_->receive();
@@ -108,7 +108,7 @@ std::optional<Bytes> DeviceLink::receive() {
     }
     const ssize_t count = ::read(port_.get(), buffer_.data(), buffer_.size());
     if (count > 0) {
-        return Bytes(buffer_).first(static_cast<std::size_t>(count));
+        return LinkBytes(buffer_).first(static_cast<std::size_t>(count));
     }
     errno = count == 0 ? EIO : errno; // a port that has hung up reads as empty
     note_error();

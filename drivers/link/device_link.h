@@ -10,7 +10,7 @@
 
 namespace driveloop {
 
-using Bytes = std::span<const std::uint8_t>;
+using LinkBytes = std::span<const std::uint8_t>;
 
 /// Carries packets to and from one device, for one thread. Nothing waits, and no packet is kept to be sent
 /// late. A serial port that has gone is opened again when it returns.
@@ -23,9 +23,9 @@ public:
     [[nodiscard]] bool plugged_in() const noexcept { return socket_ || port_; }
 
     /// Gives false if the packet was dropped.
-    bool send(Bytes packet);
+    bool send(LinkBytes packet);
     /// A datagram from the device, or the serial port's next bytes; valid until the next call.
-    std::optional<Bytes> receive();
+    std::optional<LinkBytes> receive();
 
     /// Datagrams from elsewhere, which receive() passes over.
     [[nodiscard]] std::uint64_t foreign() const noexcept { return foreign_; }

@@ -17,6 +17,7 @@
 #include "rt_core/world/simulation.h"
 #include "tools/campaign/campaign_runner.h"
 #include "tools/check/csv_check.h"
+#include "tools/commissioning/base_rig.h"
 #include "tools/run/bus_report.h"
 #include "tools/run/device_streams.h"
 #include "tools/tuning/first_draft.h"
@@ -92,6 +93,7 @@ std::string check_settings(FileKind kind, const std::string& name, SetupRequest 
     if (settings.rig.has_streams()) {
         check_device_streams(settings.rig, *compile(settings.world));
     }
+    check_base(settings);
     if (!settings.rig.buses.empty()) {
         check_buses(settings.rig.buses, *compile(settings.world));
     }

@@ -10,6 +10,7 @@
 #include "tools/emulators/cockpit_emulator.h"
 #include "tools/emulators/demo_drive.h"
 #include "tools/emulators/ecu_emulator.h"
+#include "tools/emulators/platform/platform_emulator.h"
 
 #include <fmt/core.h>
 
@@ -157,6 +158,7 @@ void declare_emulate(const Command& program) {
         program.subcommand("emulate", "Stand in for a piece of the rig, as a second process");
     declare_cockpit(emulate);
     declare_ecu(emulate);
+    declare_platform_emulator(emulate);
 }
 
 } // namespace driveloop

@@ -68,10 +68,13 @@ bool Dashboard::next_frame() {
 
 void Dashboard::draw_screens(const std::stop_token& stop) {
     bool entered = false;
+    std::string platform;
     while (!stop.stop_requested()) {
-        if (!next_frame()) {
+        // The platform goes on when the loop does not.
+        if (!next_frame() && (!entered || panel_.platform() == platform)) {
             continue;
         }
+        platform = panel_.platform();
         std::string frame(std::exchange(entered, true) ? "" : enter_screen);
         const std::vector<std::string> lines = panel_.screen();
         for (std::size_t row = 0; row < std::min(lines.size(), terminal_rows()); ++row) {
@@ -84,8 +87,13 @@ void Dashboard::draw_screens(const std::stop_token& stop) {
 
 void Dashboard::print_lines(const std::stop_token& stop) {
     Fault printed_fault = Fault::none;
+    std::string printed_platform;
     auto due = std::chrono::steady_clock::now();
     while (!stop.stop_requested()) {
+        if (const std::string platform = panel_.platform(); platform != printed_platform) {
+            printed_platform = platform;
+            std::cerr << platform + '\n';
+        }
         if (next_frame() && (std::chrono::steady_clock::now() >= due || panel_.fault() != printed_fault)) {
             printed_fault = panel_.fault();
             due = std::chrono::steady_clock::now() + std::chrono::seconds(1) - std::chrono::milliseconds(25);

@@ -182,6 +182,12 @@ std::vector<std::string> Panel::screen() const {
         lines.back() = paint(bold, whole.substr(0, end));
         lines.push_back(paint(bold, whole.substr(end)));
     }
+    // A fault's causes may need more than one line.
+    for (std::string rest = platform(); !rest.empty();) {
+        const std::size_t cut = rest.size() <= 78 ? rest.size() : rest.rfind(' ', 78);
+        lines.push_back(" " + paint(bold, rest.substr(0, cut)));
+        rest.erase(0, std::min(cut, rest.size()) + 1);
+    }
     add_gauges(lines);
     lines.insert(lines.end(), {"", lamps(), ""});
     add_wheels_and_platform(lines);

@@ -4,6 +4,7 @@
 #include "rt_core/signals/signal_table.h"
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,8 @@ struct PanelText {
     std::string arming;               ///< how the driver arms, as a sentence
     std::vector<std::string> keys;    ///< lines of help
     std::vector<std::string> prompts; ///< a lesson's, by `lesson.prompt`
+    /// Gives a motion base's state as a line, on the dashboard's thread; null without a base.
+    std::function<std::string()> platform;
 };
 
 /// Turns snapshots into text. A signal that the vehicle lacks reads as zero.
@@ -41,6 +44,8 @@ public:
     [[nodiscard]] std::vector<std::string> screen() const;
     /// The main figures, for a log.
     [[nodiscard]] std::string line() const;
+    /// Empty without a motion base.
+    [[nodiscard]] std::string platform() const { return text_.platform ? text_.platform() : ""; }
 
 private:
     [[nodiscard]] double value(std::string_view name) const;

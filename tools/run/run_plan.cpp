@@ -111,6 +111,10 @@ void seat_the_user(RunPlan& plan) {
 
 Clock choose_clock(const RunSettings& run, const RigSettings& rig, bool watched) {
     const Clock clock = run.clock.value_or(rig.is_live() || watched ? Clock::realtime : Clock::fast);
+    if (clock == Clock::lockstep && rig.base) {
+        throw BadInput(run.clock_origin, "a motion base can follow no clock but the real one",
+                       "Choose the clock realtime, or leave [platform.base] out of the rig.");
+    }
     if (clock == Clock::lockstep && !rig.can_step()) {
         throw BadInput(run.clock_origin,
                        "the lockstep clock needs a peer on UDP, or an ECU that answers, to set the pace",

@@ -6,6 +6,7 @@
 #include "rt_core/loop/stop_signals.h"
 #include "tools/run/bus_report.h"
 #include "tools/run/device_streams.h"
+#include "tools/run/platform_run.h"
 #include "tools/view_host/view_host.h"
 #include "tools/view_host/view_port.h"
 
@@ -120,11 +121,15 @@ void RunPorts::open_rig(const RunPlan& plan, const Simulation& simulation) {
     if (!usb_ && !rig.has_udp_cockpit() && !has_keys) {
         streams_->require_arming();
     }
+    if (rig.base) {
+        platform_ = open_platform(plan, simulation);
+    }
     const bool has_controls = usb_ || rig.has_packet_cockpit();
-    if (rig.keyboard || (has_controls && KeyboardCockpit::available())) {
-        keyboard_.emplace(
-            table, has_controls || rig.has_udp_cockpit() ? KeyboardRole::switches : KeyboardRole::driver,
-            rig.keyboard.value_or(Origin{}));
+    if (rig.keyboard || ((has_controls || platform_) && KeyboardCockpit::available())) {
+        keyboard_.emplace(table,
+                          has_controls || rig.has_udp_cockpit() || !rig.keyboard ? KeyboardRole::switches
+                                                                                 : KeyboardRole::driver,
+                          rig.keyboard.value_or(Origin{}));
     }
 }
 
@@ -147,13 +152,17 @@ PanelText RunPorts::panel_text(const RunPlan& plan) const {
     return {.title = plan.title,
             .arming = ways.empty() ? "" : "To arm, release the throttle and " + joined(ways, " or ") + ".",
             .keys = split(keyboard_ ? keyboard_->help() : "Ctrl-C ends the run", '\n'),
-            .prompts = prompts};
+            .prompts = prompts,
+            .platform = platform_ ? platform_line(*platform_) : nullptr};
 }
 
 std::vector<Port*> RunPorts::all() {
     std::vector<Port*> ports{
         if_open(can_), if_open(udp_),      if_open(usb_), if_open(keyboard_),  view_.get(),       &scripts_,
         &log_,         if_open(recorder_), if_open(csv_), if_open(dashboard_), if_open(progress_)};
+    if (platform_) {
+        ports.push_back(&platform_->port());
+    }
     std::erase(ports, nullptr);
     std::ranges::copy(streams_->ports(), std::inserter(ports, ports.begin()));
     return ports;
@@ -181,6 +190,9 @@ std::vector<PortReport> RunPorts::close() {
     dashboard_.reset();
     progress_.reset();
     keyboard_.reset();
+    if (platform_) {
+        reports.push_back(close_platform(*platform_));
+    }
     return reports;
 }
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace driveloop {
+
+/// Lines from standard input, for a command that has other things to do meanwhile.
+class TypedLines {
+public:
+    /// The next whole line, if one comes within `wait` ms.
+    std::optional<std::string> next(int wait = 0);
+    /// Whether there will be no more.
+    [[nodiscard]] bool ended() const { return closed_ && pending_.empty(); }
+
+private:
+    std::string pending_;
+    bool closed_ = false;
+};
+
+} // namespace driveloop
