@@ -68,7 +68,7 @@ std::string Examiner::verdict(const LessonResult& result) const {
     }
     const auto failure = std::ranges::find_if(result.deductions, &Deduction::fails);
     return "Failed with " + points + ": " +
-           (failure == result.deductions.end() ? "the pass mark is " + std::to_string(result.pass_mark)
+           (failure == result.deductions.end() ? "the pass mark is " + std::to_string(lesson_->pass_mark)
                                                : failure->title) +
            ".";
 }

@@ -55,7 +55,8 @@ void drop_noise(Chart& chart, double PlotPoint::* coordinate) {
     }
     for (PlotLine& line : chart.lines) {
         for (PlotPoint& point : line.points) {
-            point.*coordinate = std::abs(point.*coordinate) < 0.01 * greatest ? 0 : point.*coordinate;
+            double& value = point.*coordinate;
+            value = value < 0 && value > -0.01 * greatest ? 0 : value;
         }
     }
 }

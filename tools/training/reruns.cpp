@@ -85,7 +85,7 @@ double Rerunner::start_of(const RerunChange& change) const {
 
 std::string Rerunner::obstacle(const RerunChange& change) const {
     const double speed = std::abs(original_->at(mishap_.reaction).speed);
-    if (const double start = start_of(change); !(start >= 0 && start < mishap_.time)) {
+    if (const double start = start_of(change); std::isnan(start) || start < 0 || start >= mishap_.time) {
         return change.kind == Kind::full_pedal ? "the brake pedal was not pressed at the mishap"
                                                : "it would not begin between the start and the mishap";
     }
