@@ -5,10 +5,42 @@
 
 #include <SDL.h>
 
+#include <cstdarg>
+
 namespace driveloop {
 namespace {
 
 constexpr int buffer_samples = 1024; // 21 ms, which rides out a busy renderer
+
+/// While it lives, ALSA does not print its eight lines about a missing card on this thread. SDL gives the
+/// cause.
+class QuietAlsa {
+public:
+    QuietAlsa() {
+        if (library_) {
+            set_handler_ =
+                reinterpret_cast<Setter>(SDL_LoadFunction(library_.get(), "snd_lib_error_set_local"));
+        }
+        if (set_handler_) {
+            before_ = set_handler_([](const char*, int, const char*, int, const char*, va_list) {});
+        }
+    }
+    QuietAlsa(const QuietAlsa&) = delete;
+    QuietAlsa& operator=(const QuietAlsa&) = delete;
+    ~QuietAlsa() {
+        if (set_handler_) {
+            set_handler_(before_);
+        }
+    }
+
+private:
+    using Handler = void (*)(const char*, int, const char*, int, const char*, va_list);
+    using Setter = Handler (*)(Handler);
+
+    std::unique_ptr<void, void (*)(void*)> library_{SDL_LoadObject("libasound.so.2"), SDL_UnloadObject};
+    Setter set_handler_ = nullptr;
+    Handler before_ = nullptr;
+};
 
 } // namespace
 
@@ -32,6 +64,7 @@ SoundOutput::SoundOutput(const SignalTable& table, double volume) {
     const auto give_up = [this] {
         trouble_ = std::string("There is no sound, since no audio device could be opened: ") + SDL_GetError();
     };
+    const QuietAlsa quiet;
     SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) {
         give_up();
