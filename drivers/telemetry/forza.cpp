@@ -15,9 +15,9 @@ Vec3 game_rotation(const Vec3& iso) noexcept {
 }
 
 /// 0 front, 1 rear, 2 all.
-int drive_of(const VehicleFacts& facts) noexcept {
+int drive_of(const TelemetryVehicle& facts) noexcept {
     const bool front = !facts.wheels.empty() && facts.wheels.front().driven;
-    const auto driven = std::ranges::count(facts.wheels, true, &WheelFacts::driven);
+    const auto driven = std::ranges::count(facts.wheels, true, &TelemetryWheel::driven);
     return !front ? 1 : driven > 2 ? 2 : 0;
 }
 

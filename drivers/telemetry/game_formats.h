@@ -11,7 +11,7 @@ namespace driveloop {
 /// All that a format is written from.
 struct TelemetryFrame {
     const TelemetrySettings& settings;
-    const VehicleFacts& facts;
+    const TelemetryVehicle& facts;
     const VehicleSample& sample;
 
     /// m/s² in the body frame, with gravity or without as the settings say.

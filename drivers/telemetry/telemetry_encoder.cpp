@@ -50,7 +50,7 @@ std::vector<std::string> telemetry_channels(const TelemetrySettings& settings) {
     return names;
 }
 
-TelemetryEncoder::TelemetryEncoder(TelemetrySettings settings, VehicleFacts facts)
+TelemetryEncoder::TelemetryEncoder(TelemetrySettings settings, TelemetryVehicle facts)
     : settings_(std::move(settings)), facts_(std::move(facts)) {
     for (const ChannelName& name : channels_of(settings_)) {
         double& product = gains_.emplace_back(1);

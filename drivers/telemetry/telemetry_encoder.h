@@ -20,13 +20,13 @@ std::vector<std::string> telemetry_channels(const TelemetrySettings& settings);
 /// Writes samples in one stream's format. Only the constructor allocates.
 class TelemetryEncoder {
 public:
-    TelemetryEncoder(TelemetrySettings settings, VehicleFacts facts);
+    TelemetryEncoder(TelemetrySettings settings, TelemetryVehicle facts);
 
     [[nodiscard]] TelemetryPacket encode(const VehicleSample& sample) const noexcept;
 
 private:
     TelemetrySettings settings_;
-    VehicleFacts facts_;
+    TelemetryVehicle facts_;
     std::vector<double> gains_; ///< of the channels, in the order written
 };
 

@@ -15,8 +15,8 @@ constexpr std::size_t most_departures = 1024;
 
 } // namespace
 
-void check_telemetry(const TelemetrySettings& settings, const SignalTable& table, const VehicleFacts& facts,
-                     double step) {
+void check_telemetry(const TelemetrySettings& settings, const SignalTable& table,
+                     const TelemetryVehicle& facts, double step) {
     if (settings.rate * step > 1 + 1e-9) {
         throw BadInput(
             settings.origin,
@@ -27,7 +27,7 @@ void check_telemetry(const TelemetrySettings& settings, const SignalTable& table
 }
 
 TelemetryPort::TelemetryPort(const TelemetrySettings& settings, const SignalTable& table,
-                             const VehicleFacts& facts, double step, int loop_priority)
+                             const TelemetryVehicle& facts, double step, int loop_priority)
     // A packet is made up to a step after its time, and found up to a poll after that.
     : settings_(settings), delay_(step + 1.5 * to_seconds(poll_interval_ns)),
       sampler_(settings, table, facts, step), filter_(settings.rate, settings.filter),

@@ -17,8 +17,8 @@ struct TelemetryCounts {
 };
 
 /// Throws BadInput for what a run would find only as it opens the stream.
-void check_telemetry(const TelemetrySettings& settings, const SignalTable& table, const VehicleFacts& facts,
-                     double step);
+void check_telemetry(const TelemetrySettings& settings, const SignalTable& table,
+                     const TelemetryVehicle& facts, double step);
 
 /// One stream of telemetry. The tick filters and encodes on a grid of simulated time, and a thread of its own
 /// sends each packet a fixed delay after its time, so that neither the step nor any display shows in the
@@ -26,7 +26,7 @@ void check_telemetry(const TelemetrySettings& settings, const SignalTable& table
 class TelemetryPort final : public Port {
 public:
     /// Throws BadInput. Make it before the loop's thread takes a real-time priority.
-    TelemetryPort(const TelemetrySettings& settings, const SignalTable& table, const VehicleFacts& facts,
+    TelemetryPort(const TelemetrySettings& settings, const SignalTable& table, const TelemetryVehicle& facts,
                   double step, int loop_priority);
 
     void write(const Tick& tick) noexcept override;

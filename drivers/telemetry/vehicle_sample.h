@@ -8,7 +8,7 @@
 
 namespace driveloop {
 
-struct WheelFacts {
+struct TelemetryWheel {
     double radius = 0;         ///< m, rolling
     double bump_travel = 0;    ///< m from the unladen length to each stop
     double rebound_travel = 0; ///< m
@@ -16,12 +16,12 @@ struct WheelFacts {
 };
 
 /// What the formats tell of a vehicle that its signals do not.
-struct VehicleFacts {
+struct TelemetryVehicle {
     double idle_speed = 0; ///< rad/s
     double top_speed = 0;  ///< rad/s of the engine
     Curve full_load;       ///< N·m against rad/s
     int gears = 0;
-    std::vector<WheelFacts> wheels; ///< of the unit that the driver is in, in the order 1L, 1R, 2L, …
+    std::vector<TelemetryWheel> wheels; ///< of the unit that the driver is in, in the order 1L, 1R, 2L, …
 };
 
 /// The wheel's signals of the same names, and what follows from them.

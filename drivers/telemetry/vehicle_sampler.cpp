@@ -94,7 +94,7 @@ Mat3 levelled(const Mat3& attitude, double share) noexcept {
 } // namespace
 
 VehicleSampler::VehicleSampler(const TelemetrySettings& settings, const SignalTable& table,
-                               VehicleFacts facts, double step)
+                               TelemetryVehicle facts, double step)
     : facts_(std::move(facts)), test_axis_(settings.test_axis), step_(step),
       signals_(
           look_up(table, "",

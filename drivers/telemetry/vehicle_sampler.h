@@ -13,7 +13,7 @@ namespace driveloop {
 class VehicleSampler {
 public:
     /// Throws BadInput if the settings name a wheel that the vehicle lacks.
-    VehicleSampler(const TelemetrySettings& settings, const SignalTable& table, VehicleFacts facts,
+    VehicleSampler(const TelemetrySettings& settings, const SignalTable& table, TelemetryVehicle facts,
                    double step);
 
     /// Call it once in each tick.
@@ -21,7 +21,7 @@ public:
 
 private:
     struct Wheel {
-        WheelFacts facts;
+        TelemetryWheel facts;
         std::vector<std::optional<SignalId>> signals;
     };
 
@@ -29,7 +29,7 @@ private:
     void move_test_axis(MotionSample& motion, double time) const noexcept;
     void add_rates(MotionSample& motion) const noexcept;
 
-    VehicleFacts facts_;
+    TelemetryVehicle facts_;
     TestAxis test_axis_;
     double step_;
     std::vector<std::optional<SignalId>> signals_;

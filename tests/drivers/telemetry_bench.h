@@ -74,9 +74,9 @@ private:
         document.finish();
         return streams.at(0);
     }
-    static VehicleFacts facts() {
-        const WheelFacts front{.radius = 0.4, .bump_travel = 0.15, .rebound_travel = 0.05};
-        const WheelFacts rear{.radius = 0.5, .bump_travel = 0.15, .rebound_travel = 0.05, .driven = true};
+    static TelemetryVehicle facts() {
+        const TelemetryWheel front{.radius = 0.4, .bump_travel = 0.15, .rebound_travel = 0.05};
+        const TelemetryWheel rear{.radius = 0.5, .bump_travel = 0.15, .rebound_travel = 0.05, .driven = true};
         return {650 * rpm, 2600 * rpm, Curve(930), 12, {front, front, rear, rear, rear, rear}};
     }
 

@@ -13,12 +13,12 @@
 namespace driveloop {
 namespace {
 
-VehicleFacts facts_of(const Vehicle& vehicle) {
+TelemetryVehicle facts_of(const Vehicle& vehicle) {
     const EngineCurves& engine = vehicle.driveline().engine().settings().curves;
-    VehicleFacts facts{.idle_speed = engine.idle_speed,
-                       .top_speed = engine.no_load_speed,
-                       .full_load = engine.full_load,
-                       .gears = static_cast<int>(vehicle.driveline().gearbox().ratios.size())};
+    TelemetryVehicle facts{.idle_speed = engine.idle_speed,
+                           .top_speed = engine.no_load_speed,
+                           .full_load = engine.full_load,
+                           .gears = static_cast<int>(vehicle.driveline().gearbox().ratios.size())};
     const std::vector<Axle>& axles = vehicle.chassis().unit().axles();
     for (std::size_t wheel = 0; wheel < 2 * axles.size(); ++wheel) {
         const WheelCalibration& rolling = vehicle.calibration().wheels.at(wheel);
