@@ -25,4 +25,5 @@ target_link_libraries(driveloop PRIVATE driveloop_tools)
 install(TARGETS driveloop)
 
 add_subdirectory(library)
+add_subdirectory(view)
 add_subdirectory(yardstick)

@@ -1,6 +1,7 @@
 #include "tools/cli/command.h"
 #include "tools/demo/second_process.h"
 #include "tools/run/conduct.h"
+#include "tools/view_host/window_process.h"
 
 #include <fmt/core.h>
 
@@ -14,6 +15,7 @@ namespace {
 struct Options {
     std::string record;
     std::vector<std::string> overrides;
+    bool no_view = false;
     bool json = false;
 };
 
@@ -35,6 +37,7 @@ RunPlan plan_demo(const Options& options) {
                                  .overrides = {"rig.udp.port=0", "rig.udp.silence=2 s",
                                                "rig.timing.stall=2 s", "rig.timing.max_lateness=2 s"}},
                        .record = options.record.empty() ? unused_recording_name() : options.record};
+    request.view = !options.no_view && has_display();
     request.setup.overrides.insert(request.setup.overrides.end(), options.overrides.begin(),
                                    options.overrides.end());
     return plan_run(request);
@@ -46,8 +49,8 @@ void print_next_steps(const std::string& recording) {
     std::cout << fmt::format("\nThe drive is recorded in {1}. To run it again, bit for bit:\n"
                              "  {0} replay {1}\n"
                              "To drive the truck yourself, with the keyboard or a calibrated wheel:\n"
-                             "  {0} run --vehicle truck --ground demo\n",
-                             program, recording);
+                             "  {0} run --vehicle truck --ground demo{2}\n",
+                             program, recording, has_display() ? " --view" : "");
 }
 
 ExitStatus run_demo(const Options& options) {
@@ -74,6 +77,7 @@ void declare_demo(const Command& program) {
     const Command demo = program.subcommand("demo", "Watch an emulated cockpit drive the truck in real time");
     demo.option("--record", options->record, "The recording (default: demo.mcap, or a name that is free)");
     demo.option("--set", options->overrides, "KEY=VALUE: override any setting; may be repeated");
+    demo.flag("--no-view", options->no_view, "Leave the 3D view closed, though there is a display");
     demo.flag("--json", options->json, "Print the report as JSON");
     demo.action([options] { return run_demo(*options); });
 }

@@ -6,6 +6,7 @@
 #include "tools/view_host/window_process.h"
 
 #include <poll.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <chrono>
@@ -23,6 +24,7 @@ using Steady = std::chrono::steady_clock;
 
 constexpr std::size_t longest_controls = 16384; ///< bytes
 constexpr int most_messages_a_turn = 64;
+constexpr int socket_buffer = 65536; ///< bytes
 constexpr int turn_ms = 3;
 constexpr auto patience = 20s; ///< for the window to open, or to load a run
 
@@ -120,6 +122,8 @@ private:
         const bool allowed =
             settings.allow.empty() ? from.is_loopback() : std::ranges::count(settings.allow, from) > 0;
         if (connection && allowed && viewers_.size() < most_views) {
+            // Left alone, the system would hoard megabytes of stale frames for a view that has stopped.
+            setsockopt(connection.get(), SOL_SOCKET, SO_SNDBUF, &socket_buffer, sizeof socket_buffer);
             viewers_.push_back({{std::move(connection), longest_controls}});
         }
     }

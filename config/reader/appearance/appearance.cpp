@@ -76,7 +76,7 @@ void read_furniture(const Section& file, Appearance& appearance) {
     const auto each = [&](const std::string& table, const auto& read) {
         const Section all = file.section(table);
         for (const std::string& name : all.keys()) {
-            read(all.section(name), table + "." + name);
+            read(all.section(name), std::string(table).append(".").append(name));
         }
     };
     each("marking",

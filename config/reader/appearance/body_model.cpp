@@ -30,8 +30,8 @@ void for_each_statement(const TextFile& file, Visit visit) {
 
 /// An MTL file's colours are linear.
 std::uint8_t to_srgb(std::string_view word) {
-    return static_cast<std::uint8_t>(255 * std::pow(clamp01(plain_number(word).value_or(0.5)), 1 / 2.2) +
-                                     0.5);
+    const double linear = clamp01(plain_number(word).value_or(0.5));
+    return static_cast<std::uint8_t>(std::lround(255 * std::pow(linear, 1 / 2.2)));
 }
 
 void read_mtl(const TextFile& file, Finishes& finishes) {
