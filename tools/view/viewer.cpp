@@ -69,9 +69,9 @@ std::string unused_screenshot_name() {
 
 class Viewer {
 public:
-    Viewer(const ViewerRequest& request, ViewerOptions options, FrameSource& source)
-        : request_(request), options_(std::move(options)), source_(source),
-          playback_(dynamic_cast<Playback*>(&source)), window_(options_.window),
+    Viewer(const ViewerRequest& request, const ViewerOptions& options, FrameSource& source)
+        : request_(request), options_(options), source_(source), playback_(dynamic_cast<Playback*>(&source)),
+          window_(options_.window),
           composer_(options_.fine.value_or(!Window::renders_in_software() || !request.screenshot.empty())),
           forces_(request.forces) {}
 

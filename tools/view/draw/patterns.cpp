@@ -11,9 +11,10 @@ std::uint8_t byte_of(double share) {
 double octaves(PlanPoint share, std::int64_t period, int count, double gain, std::int64_t seed) {
     double sum = 0;
     double strength = 1;
-    for (int octave = 0; octave < count; ++octave, period *= 2, strength *= gain) {
+    for (int octave = 0; octave < count; ++octave, period *= 2) {
         const auto scale = static_cast<double>(period);
         sum += strength * (smooth_noise(share.x * scale, share.y * scale, seed + octave, period) - 0.5);
+        strength *= gain;
     }
     return 0.5 + 0.5 * sum;
 }

@@ -48,7 +48,7 @@ Sky sky_of(const WeatherLook& weather) {
          {0.001, 0.002, 0.007},
          {0.006, 0.009, 0.018}},
     }};
-    Sky sky = clear.at(static_cast<std::size_t>(weather.light));
+    const Sky& sky = clear.at(static_cast<std::size_t>(weather.light));
     const double dull =
         std::max(smooth_step((weather.cloud - 0.5) / 0.5), smooth_step(1.2 - weather.visibility / 800));
     const auto greyed = [&](const Vec3& colour, double gain) {

@@ -100,6 +100,7 @@ void main() {
     vec3 albedo = linear(surface.rgb) * (1.0 + grit * (0.45 + 0.45 * rough) + blotch * (0.26 + 0.4 * rough) +
                                          field * (0.3 + 0.12 * green));
     albedo *= 1.0 + green * (field + 0.5 * blotch) * vec3(0.6, 0.1, 0.15);
+    albedo = mix(albedo, vec3(0.7), beam.w * green * smoothstep(-0.35, 0.1, blotch + grit)); // snow settles
     vec2 blur = fwidth(at) + 0.05;
     vec2 joint = clamp(1.0 - abs(fract(at / 8.0) - 0.5) * 8.0 / blur, 0.0, 1.0) * 0.05 / blur;
     albedo *= 1.0 - 0.55 * max(joint.x, joint.y) * (1.0 - smoothstep(0.02, 0.1, surface.a));

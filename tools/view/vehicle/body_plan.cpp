@@ -8,6 +8,8 @@ namespace {
 constexpr std::array<Srgb, 6> usual_colours{
     {{24, 84, 160}, {170, 32, 30}, {215, 215, 210}, {36, 104, 72}, {222, 160, 30}, {70, 74, 82}}};
 
+constexpr double over_hatch = 0.45; ///< m from the roof to the eye; any lower, and the roof fills the screen
+
 BodyShape box_shape(const Vec3& low, const Vec3& high) {
     return {.centre = 0.5 * (low + high), .polyhedron = make_box(high - low)};
 }
@@ -56,7 +58,7 @@ void seat_driver(const VehicleSettings& vehicle, const VehicleLook& look, std::v
             if (const BodyShape& shape = plans[u].shapes[s]; holds(shape, own)) {
                 plans[u].eye = own;
                 if (vehicle.unit.tracks || shape.kind != ShapeKind::polyhedron) { // head out of a hatch
-                    plans[u].eye->z = plans[u].bounds.high.z + 0.3;
+                    plans[u].eye->z = plans[u].bounds.high.z + over_hatch;
                 } else {
                     plans[u].cab = s;
                 }
@@ -64,6 +66,7 @@ void seat_driver(const VehicleSettings& vehicle, const VehicleLook& look, std::v
             }
         }
     }
+    eye.z = vehicle.unit.tracks ? std::max(eye.z, plans.front().bounds.high.z + over_hatch) : eye.z;
     plans.front().eye = eye;
 }
 

@@ -267,6 +267,23 @@ void add_frame(const BodyPlan& plan, Panels& body) {
     }
 }
 
+/// No other shape reaches into the cab, and a cabin that stands on the body has no floor of its own.
+void open_cab(const BodyPlan& plan, std::size_t index, Panels& shell) {
+    if (!plan.cab || !plan.eye) {
+        return;
+    }
+    const BodyShape& cab = plan.shapes[*plan.cab];
+    if (*plan.cab != index) {
+        Region inside = region_of(cab);
+        for (HalfSpace& half : inside) {
+            half.reach += half.normal.z < -0.9 ? 0.02 : -0.07;
+        }
+        carve(shell, inside);
+    } else if (cab.bounds().low.z > plan.eye->z - 0.8) {
+        carve(shell, {}, -no_rotation.z, 0.99);
+    }
+}
+
 Coachwork from_model(const BodyModel& model, const Srgb& colour) {
     const TriangleMesh& mesh = model.mesh;
     std::vector<Vec3> normals(mesh.vertices.size());
@@ -314,13 +331,7 @@ Coachwork build_coachwork(const BodyPlan& plan) {
             glaze(shell, *glazing, panes);
             append(plan.cab ? work.glazing : work.body, panes);
         }
-        if (plan.cab && plan.cab != s) { // nothing else reaches into the cab
-            Region cab = region_of(plan.shapes[*plan.cab]);
-            for (HalfSpace& half : cab) {
-                half.reach += half.normal.z < -0.9 ? 0.02 : -0.07;
-            }
-            carve(shell, cab);
-        }
+        open_cab(plan, s, shell);
         add_livery(shell, plan, plan.shapes[s].bounds());
         append(work.body, shell);
     }

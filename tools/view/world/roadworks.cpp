@@ -40,6 +40,39 @@ Vec3 in_world(const Vec3& own, const PlacedLayer& placed, const GroundSettings& 
     return {x, y, own.z + placed.height + ground.grade * x + ground.cross_grade * y};
 }
 
+/// The stretches of a road's centre line along which no other road of its level and surface meets it.
+std::vector<std::vector<Vec3>> between_junctions(const std::vector<Vec3>& line, double width,
+                                                 const PlacedLayer& own, const GroundSettings& ground) {
+    const auto on_another = [&](const Vec3& point) {
+        return std::ranges::any_of(ground.layers, [&](const PlacedLayer& other) {
+            if (&other == &own || !other.summary.starts_with("road ") || other.surface != own.surface) {
+                return false;
+            }
+            const auto [x, y] = PlanFrame(other.pose).to_own({point.x, point.y});
+            const std::optional<LayerPoint> there = other.layer->at(x, y);
+            return there && there->fade == 0 &&
+                   std::abs(in_world({x, y, there->height}, other, ground).z - point.z) < 2;
+        });
+    };
+    std::vector<std::vector<Vec3>> stretches(1);
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        const Vec3 edge = (width / 2 - 0.3) * left_of(line, i);
+        if (on_another(line[i]) || on_another(line[i] + edge) || on_another(line[i] - edge)) {
+            stretches.emplace_back();
+        } else {
+            stretches.back().push_back(line[i]);
+        }
+    }
+    std::erase_if(stretches, [](const std::vector<Vec3>& stretch) { return stretch.size() < 2; });
+    return stretches;
+}
+
+/// Gravel has no paint, but a road under snow or slush has.
+int usual_lanes(const SplineRoadSettings& road, const Finish& finish, const Surface& surface) {
+    const bool gravel = finish.alpha > Grain::paved && surface.friction > 0.45;
+    return gravel ? 0 : road.width < 5.5 ? 1 : 2;
+}
+
 Panels mesh_panels(const TriangleMesh& mesh, const PlacedLayer& placed, const GroundSettings& ground,
                    const Finish& finish) {
     // The layer keeps no upright faces, so an edge that only one face has is given a wall down to the lowest.
@@ -79,10 +112,12 @@ Roadworks::Roadworks(const Landscape& landscape, const GroundSettings& ground, c
             std::vector<Vec3> line = road->points;
             std::ranges::transform(line, line.begin(),
                                    [&](const Vec3& own) { return in_world(own, placed, ground); });
-            const int usual = finish.alpha > Grain::paved ? 0 : road->width < 5.5 ? 1 : 2;
+            const int usual = usual_lanes(*road, finish, ground.surfaces[placed.surface.value_or(0)]);
             const int lanes = roads < appearance.lanes.size() ? appearance.lanes[roads] : -1;
             ++roads;
-            mark_road(line, *road, lanes < 0 ? usual : lanes);
+            for (const std::vector<Vec3>& stretch : between_junctions(line, road->width, placed, ground)) {
+                mark_road(stretch, *road, lanes < 0 ? usual : lanes);
+            }
             if (Landscape::is_drawn_apart(placed)) {
                 add_bridge(line, *road, finish);
             } else {
