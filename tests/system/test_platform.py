@@ -58,8 +58,9 @@ CAUSES = {
     ("smc3", "stop"): STRAYED,
     ("thanos", "stop"): "the emergency stop was pressed",
 }
-# Thanos says nothing, so the host learns of the stop from its spare contact.
-CONTACT = '[step.up]\nwhen = "platform.state == 3"\n[step.contact]\nafter = "4 s"\nset.platform.stop = 1\n'
+# Thanos says nothing, so the host learns of the stop from its spare contact, for which the key h stands in.
+CONTACT = '[step.contact]\nwhen = "driver.parking_brake > 0"\nset.platform.stop = 1\n'
+STEADY = '[step.lean]\nafter = 0\nset.driver.steering = "0.9 rad"\n'
 
 
 @pytest.mark.parametrize("mishap", ["fault", "stop"])
@@ -69,6 +70,8 @@ def test_a_base_fault_and_an_emergency_stop_end_at_rest_and_are_named(mishap):
             run = bench.drive(steps=CONTACT if (base, mishap) == ("thanos", "stop") else "")
             bench.emulator.type(mishap + "\n")
             bench.emulator.wait_for_output({"fault": "amplifier fault", "stop": "emergency stop"}[mishap])
+            if (base, mishap) == ("thanos", "stop"):
+                run.type("h")
             cause = CAUSES.get((base, mishap))
             if cause:
                 run.wait_for_platform("fault: " + cause)
@@ -129,7 +132,7 @@ def test_after_sigkill_the_watchdog_parks_it_and_a_restart_begins_from_the_pose_
 
     def found_in_the_air(base):
         with Rehearsal(base, name=base + "_up", watchdog=600) as bench:
-            bench.drive().kill()
+            bench.drive(steps=STEADY).kill()
             bench.wait_until_still()
             left_at = bench.rows()[0]["actual.roll"]
             assert abs(left_at) > 0.01
