@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 3.35 REQUIRED)
 # Debian's package file for libzip insists on its command-line tools.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
@@ -19,6 +20,14 @@ list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|/yardstick/|/lint/|/library/
 add_library(driveloop_tools STATIC ${sources})
 target_link_libraries(driveloop_tools PUBLIC driveloop_config nlohmann_json::nlohmann_json
                                       PRIVATE CLI11::CLI11 Eigen3::Eigen PkgConfig::libzip)
+
+# The station's page lies among the shipped files, and dygraphs is served from where the system has it.
+set(DRIVELOOP_DYGRAPHS /usr/share/javascript/dygraphs CACHE PATH "The folder with dygraph.min.js")
+set_source_files_properties(station/station_routes.cpp
+                            PROPERTIES COMPILE_DEFINITIONS DRIVELOOP_DYGRAPHS="${DRIVELOOP_DYGRAPHS}")
+target_link_libraries(driveloop_tools PRIVATE SQLite::SQLite3)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/station/page ${PROJECT_BINARY_DIR}/share/driveloop/station SYMBOLIC)
+install(DIRECTORY station/page/ DESTINATION share/driveloop/station)
 
 add_executable(driveloop cli/main.cpp)
 target_link_libraries(driveloop PRIVATE driveloop_tools)

@@ -3,6 +3,7 @@
 #include "config/reader/can/can_reader.h"
 #include "config/reader/packet/packet_reader.h"
 #include "config/reader/platform/base_reader.h"
+#include "config/reader/station_reader.h"
 #include "config/reader/telemetry_reader.h"
 #include "config/reader/udp_reader.h"
 #include "config/reader/view_reader.h"
@@ -74,6 +75,7 @@ RigSettings read_rig(const Section& rig) {
     if (const Section platform = rig.section("platform"); platform.has("base")) {
         settings.base = std::make_shared<const BaseSettings>(read_motion_base(platform.section("base")));
     }
+    read_station(rig.section("station")); // only checked: the station reads it for itself
     settings.buses = read_buses(rig.section("can"));
     settings.packets = read_packet_devices(rig.section("packet"));
     settings.telemetry = read_telemetry(rig.section("telemetry"));

@@ -50,6 +50,10 @@ void SavedState::restore(Simulation& simulation) const {
     state = kept_->rest;
 }
 
+void SavedState::trade(Simulation& one, Simulation& other) noexcept {
+    one.state_.swap(other.state_);
+}
+
 std::size_t SavedState::soil_bytes() const noexcept {
     return kept_->tiles.own_bytes();
 }

@@ -18,6 +18,10 @@ public:
     /// Puts back a simulation of the same model that has been started. It allocates nothing.
     void restore(Simulation& simulation) const;
 
+    /// Has two simulations of one model change states, in no time whatever their size. Each one's inputs()
+    /// and signals() go with its state.
+    static void trade(Simulation& one, Simulation& other) noexcept;
+
     /// The memory that its soil took, beyond what it shares with the earlier one.
     [[nodiscard]] std::size_t soil_bytes() const noexcept;
 

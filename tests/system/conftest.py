@@ -13,6 +13,7 @@ def own_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     assert PROGRAM.exists(), f"{PROGRAM} is absent: build it with tools/dev build, or set DRIVELOOP"
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user_settings"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user_data"))
     for display in ("DISPLAY", "WAYLAND_DISPLAY"):  # no test opens a window on the user's desktop
         monkeypatch.delenv(display, raising=False)
 

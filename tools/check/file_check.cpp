@@ -18,6 +18,7 @@
 #include "tools/campaign/campaign_runner.h"
 #include "tools/check/csv_check.h"
 #include "tools/commissioning/base_rig.h"
+#include "tools/records/progress.h"
 #include "tools/run/bus_report.h"
 #include "tools/run/device_streams.h"
 #include "tools/tuning/first_draft.h"
@@ -134,8 +135,19 @@ bool is_recording(const std::string& path) {
     return start == "\x89MCAP" || path.ends_with(".mcap");
 }
 
+bool is_database(const std::string& path) {
+    std::string start(15, ' ');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == "SQLite format 3" || path.ends_with(".sqlite");
+}
+
 void examine(FileCheck& check, const SetupRequest& setup) {
     std::optional<FileKind> kind = shipped_kind(check.name);
+    if (!kind && is_database(check.name)) {
+        check.kind = "records";
+        check.summary = summarise_records(check.name);
+        return;
+    }
     if (!kind && is_recording(check.name)) {
         check.kind = "recording";
         check.summary = summarise_recording(check.name);

@@ -1,6 +1,7 @@
 #include "rt_core/lesson/lesson_settings.h"
 #include "tools/cli/setup_options.h"
 #include "tools/run/conduct.h"
+#include "tools/station/run_station.h"
 #include "tools/training/lessons.h"
 
 #include <iostream>
@@ -11,6 +12,8 @@ namespace {
 struct Options {
     RunRequest request;
     std::string drive;
+    std::string records;
+    bool station = false;
     bool json = false;
 };
 
@@ -30,6 +33,13 @@ ExitStatus drive(Options options) {
         options.request.setup.changes.push_back(
             {{"lesson"},
              {.type = Node::Type::text, .key = "drive", .origin = {"--drive"}, .text = options.drive}});
+    }
+    if (options.station) {
+        return run_station(options.request, options.records, options.json);
+    }
+    if (!options.records.empty()) {
+        throw BadInput({"--records"}, "only the station keeps records",
+                       "Add --station, or for a recording write --record.");
     }
     const RunPlan plan = plan_run(options.request);
     if (plan.scenario && plan.scenario->lesson && plan.clock != Clock::fast) {
@@ -61,12 +71,16 @@ void declare_run(const Command& program) {
     run.option("--signals", request.signals, "The signals for --csv, such as body.speed,wheel.*.load");
     run.option("--csv-rate", request.csv_rate, "Rows a second for --csv (default: 100)");
     run.flag("--view", request.view, "Open the 3D view, in which the keys and a gamepad drive");
+    run.flag("--station", options->station, "Serve the instructor's station to a browser");
+    run.option("--records", options->records,
+               "The station's folder of records (default: ~/.local/share/driveloop/records)");
     run.flag("--strict", request.strict,
              "Do not run in real time if the system refuses any real-time request");
     run.flag("--json", options->json, "Print the report as JSON");
     run.footer("Examples:\n"
                "  driveloop run abs_split --vehicle truck\n"
                "  driveloop run --vehicle truck\n"
+               "  driveloop run --station --view\n"
                "  driveloop run --cycle udds.csv --csv out.csv --signals body.speed,gearbox.gear\n"
                "  driveloop run --rig udp --record drive.mcap --set \"start.speed=50 km/h\"");
     run.action([options] { return drive(*options); });

@@ -78,7 +78,8 @@ GroundLook look_of(const GroundSettings& settings, const GroundPoint& point) {
     return look;
 }
 
-std::string draw_ground(const GridFrame& grid, const std::function<GroundLook(PlanPoint)>& look) {
+std::string draw_ground(const GridFrame& grid, const std::function<GroundLook(PlanPoint)>& look,
+                        bool tinted) {
     // Slopes come from neighbouring pixels, so that an upright face shows too; hence one more row and column.
     const std::size_t stride = grid.columns + 1;
     std::vector<GroundLook> looks;
@@ -97,7 +98,7 @@ std::string draw_ground(const GridFrame& grid, const std::function<GroundLook(Pl
             const double height = looks[i].height;
             const double light = brightness((looks[i + 1].height - height) / grid.by_column.x,
                                             (looks[i + stride].height - height) / grid.by_row.y) *
-                                 (1 + 0.3 * (height - middle) / span);
+                                 (tinted ? 1 + 0.3 * (height - middle) / span : 1);
             for (const double channel : looks[i].colour) {
                 rgb.push_back(static_cast<std::uint8_t>(std::clamp(std::round(channel * light), 0.0, 255.0)));
             }

@@ -22,7 +22,9 @@ GridFrame picture_grid(const PlanBox& area, std::size_t pixels);
 /// A point in the colour of its surface or its soil.
 GroundLook look_of(const GroundSettings& settings, const GroundPoint& point);
 
-/// A PNG file of the ground from above, lit from the north-west and paler where it is higher.
-std::string draw_ground(const GridFrame& grid, const std::function<GroundLook(PlanPoint)>& look);
+/// A PNG file of the ground from above, lit from the north-west and paler where it is higher. Pictures that
+/// are to be tiled are not `tinted` so, since each has its own heights.
+std::string draw_ground(const GridFrame& grid, const std::function<GroundLook(PlanPoint)>& look,
+                        bool tinted = true);
 
 } // namespace driveloop

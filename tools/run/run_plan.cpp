@@ -89,12 +89,14 @@ void seat_the_user(RunPlan& plan) {
             plan.run.duration = std::max(plan.run.duration.value_or(0), length);
         }
     }
-    if (run.duration ||
-        ((plan.rig.has_live_bus() || plan.request.supervisor) && !KeyboardCockpit::available())) {
+    if (run.duration || (plan.rig.has_live_bus() && !KeyboardCockpit::available())) {
         return;
     }
     const bool view_drives = plan.views && plan.views->can_drive();
     if (!view_drives && !KeyboardCockpit::available()) {
+        if (plan.request.supervisor) { // it ends the run, and says that nobody drives
+            return;
+        }
         throw BadInput({"driveloop run"},
                        "nothing drives the vehicle or ends the run, and there is no terminal",
                        "Give --inputs FILE.csv, --cycle FILE.csv, --duration S or --rig udp. "
