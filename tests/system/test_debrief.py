@@ -105,6 +105,13 @@ def test_each_change_misses_the_car_that_still_pulls_out() -> None:
         assert log["body.speed"][-1] < 0.03 and -4.5 < log["other.car.body.y"][-1] < 0
 
 
+def test_braking_earlier_in_reverse_stops_short_of_the_dock() -> None:
+    earlier = suggested(debrief("lessons/reverse_bay", "late"))["earlier"]
+    log = repeat(earlier, "impact.count", "contact.force", "body.speed", "body.y")
+    assert max(log["impact.count"]) == max(log["contact.force"]) == 0 and log["body.speed"][-1] < 0.03
+    assert max(log["body.y"]) == pytest.approx(max(signals_of("drive.mcap", "body.y")["body.y"]) - 0.5, abs=0.5)
+
+
 def test_the_descent_is_explained_by_its_signals_and_the_retarder_would_have_helped() -> None:
     # The upper half of the hill is left out, and the drums are halved to match.
     half = ["start.x=1250 m", "start.y=-62 m", "vehicle.axle.1.brake_heat_capacity=6 kJ/K",
