@@ -15,16 +15,16 @@ struct Options {
 void print(const ViewerReport& report, const Options& options) {
     const auto frames = static_cast<double>(report.frames);
     if (options.json) {
-        nlohmann::ordered_json json{{"version", 1},
-                                    {"renderer", report.renderer},
-                                    {"width", report.width},
-                                    {"height", report.height},
-                                    {"time", report.time},
-                                    {"draw_calls", report.draw_calls},
-                                    {"triangles", report.triangles},
-                                    {"frames", report.frames},
-                                    {"wall_time", report.wall_time},
-                                    {"cpu_time", report.cpu_time}};
+        const nlohmann::ordered_json json{{"version", 1},
+                                          {"renderer", report.renderer},
+                                          {"width", report.width},
+                                          {"height", report.height},
+                                          {"time", report.time},
+                                          {"draw_calls", report.draw_calls},
+                                          {"triangles", report.triangles},
+                                          {"frames", report.frames},
+                                          {"wall_time", report.wall_time},
+                                          {"cpu_time", report.cpu_time}};
         fmt::print("{}\n", json.dump(2));
         return;
     }

@@ -106,7 +106,7 @@ unsigned Texture::name() const {
     if (name_) {
         return *name_;
     }
-    name_.reset(new GLuint(), [](const GLuint* name) {
+    name_ = std::shared_ptr<GLuint>(new GLuint(), [](const GLuint* name) {
         glDeleteTextures(1, name);
         delete name;
     });

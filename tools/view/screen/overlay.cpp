@@ -13,6 +13,7 @@ namespace driveloop {
 namespace {
 
 constexpr double height = 720;
+constexpr double below_prompts = 130;
 
 using KeyList = std::vector<std::pair<const char*, const char*>>;
 
@@ -26,7 +27,8 @@ double draw_card(const Pen& pen, PlanPoint top, const std::string& text, const T
     return area.high.y;
 }
 
-void draw_briefing(const Pen& pen, double width, const LessonSettings& lesson) {
+/// Gives its lower edge.
+double draw_briefing(const Pen& pen, double width, const LessonSettings& lesson) {
     // The file's own line breaks are kept only between paragraphs.
     const std::string text =
         replaced(replaced(replaced(trimmed(lesson.briefing), "\n\n", "\r"), "\n", " "), "\r", "\n\n");
@@ -40,6 +42,7 @@ void draw_briefing(const Pen& pen, double width, const LessonSettings& lesson) {
     pen.text({left, 132}, lesson.title, {28, ink::blue, Face::bold}, {0, 0});
     pen.text({left, 178}, text, style, {0, 0});
     pen.text({left, bottom + 14}, "Tab closes this, and opens it again.", {16, ink::grey}, {0, 0});
+    return bottom + 52;
 }
 
 void draw_help(const Pen& pen, double width, bool recording) {
@@ -114,7 +117,7 @@ void Overlay::begin_run(bool may_drive) {
     may_drive_ = may_drive;
     briefing_.reset();
     if (may_drive) {
-        announce("D selects drive, and the arrows drive. F1 lists the keys.");
+        announce("F1 lists the keys.");
     }
 }
 
@@ -123,7 +126,7 @@ void Overlay::announce(std::string text) {
     notice_left_ = 6;
 }
 
-void Overlay::draw_lesson(const Pen& pen, double width, const Stage& stage, bool live) {
+double Overlay::draw_lesson(const Pen& pen, double width, const Stage& stage, bool live) {
     const LessonSettings& lesson = *stage.lesson();
     const double goal = std::min(stage.signal("lesson.goal"), static_cast<double>(lesson.goals.size()));
     const std::string progress = fmt::format("Step {:.0f} of {}    Score {:.0f}", goal, lesson.goals.size(),
@@ -148,9 +151,7 @@ void Overlay::draw_lesson(const Pen& pen, double width, const Stage& stage, bool
         briefing_ = false;
     }
     briefing_shown_ = briefing_.value_or(true);
-    if (briefing_shown_) {
-        draw_briefing(pen, width, lesson);
-    }
+    return briefing_shown_ ? draw_briefing(pen, width, lesson) + 10 : below_prompts;
 }
 
 void Overlay::draw_time_bar(const Pen& pen, double width, Playback& playback) {
@@ -184,7 +185,7 @@ void Overlay::draw_time_bar(const Pen& pen, double width, Playback& playback) {
 
 void Overlay::draw(const Pen& pen, double width, const Stage* stage, const std::string& banner,
                    Playback* playback, bool live, double elapsed) {
-    double top = 130;
+    double top = below_prompts;
     std::string line = banner;
     briefing_shown_ = false;
     if (stage == nullptr) {
@@ -196,9 +197,8 @@ void Overlay::draw(const Pen& pen, double width, const Stage* stage, const std::
         line = "Frozen";
     }
     if (stage != nullptr && stage->lesson() != nullptr) {
-        draw_lesson(pen, width, *stage, live);
+        top = draw_lesson(pen, width, *stage, live);
     }
-    top = briefing_shown_ ? 600 : top;
     if (!line.empty()) {
         top =
             draw_card(pen, {width / 2, top}, line, {26, ink::white, Face::bold, 0.6 * width}, ink::blue) + 10;

@@ -28,7 +28,8 @@ public:
     [[nodiscard]] bool has_mouse() const noexcept { return scrubbing_; }
 
 private:
-    void draw_lesson(const Pen& pen, double width, const Stage& stage, bool live);
+    /// Gives the height at which further cards may go.
+    double draw_lesson(const Pen& pen, double width, const Stage& stage, bool live);
     void draw_time_bar(const Pen& pen, double width, Playback& playback);
 
     bool may_drive_ = false;

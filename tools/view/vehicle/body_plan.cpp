@@ -58,7 +58,7 @@ void seat_driver(const VehicleSettings& vehicle, const VehicleLook& look, std::v
             if (const BodyShape& shape = plans[u].shapes[s]; holds(shape, own)) {
                 plans[u].eye = own;
                 if (vehicle.unit.tracks || shape.kind != ShapeKind::polyhedron) { // head out of a hatch
-                    plans[u].eye->z = plans[u].bounds.high.z + over_hatch;
+                    plans[u].eye = {own.x, own.y, plans[u].bounds.high.z + over_hatch};
                 } else {
                     plans[u].cab = s;
                 }
@@ -71,7 +71,7 @@ void seat_driver(const VehicleSettings& vehicle, const VehicleLook& look, std::v
 }
 
 BodyStyle style_of(const BodyPlan& plan, BodyStyle of_first) {
-    if (plan.cab) {
+    if (plan.cab && plan.eye) {
         const Bounds cab = plan.shapes[*plan.cab].bounds();
         return plan.bounds.high.z < 1.9               ? BodyStyle::car
                : cab.size().x > 6 && cab.low.z < 0.45 ? BodyStyle::bus
