@@ -144,6 +144,12 @@ BaseSettings read_motion_base(const Section& base) {
     BaseSettings settings{.origin = base.origin("protocol")};
     settings.kind = static_cast<BaseKind>(
         base.choice("protocol", {"moog_2000e", "moog_mbe", "thanos", "smc3", "packet"}));
+    if (base.problem_count() != problems) {
+        // Read on as the likeliest kind, so that sound keys are not reported too.
+        settings.kind = base.has("command")  ? BaseKind::packet
+                        : base.has("device") ? BaseKind::thanos
+                                             : BaseKind::moog_mbe;
+    }
     if (settings.is_moog()) {
         settings.link = read_udp_link(base);
         settings.moog = read_moog(base, settings.kind);

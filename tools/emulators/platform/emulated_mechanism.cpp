@@ -196,8 +196,8 @@ bool EmulatedMechanism::check(const Pose& channels, int periods) {
             breach(DriveTrouble::acceleration, i, "was accelerated too hard");
             return false;
         }
-        if (speed > 0 && !jammed_) {
-            greatest_speed_share_ = std::max(greatest_speed_share_, speed / limits.speed);
+        if (!jammed_) {
+            greatest_speed_share_ = std::max(greatest_speed_share_, std::abs(speeds[i]) / limits.speed);
         }
     }
     last_speeds_ = last_ ? std::optional(speeds) : std::nullopt;
