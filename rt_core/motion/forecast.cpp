@@ -7,13 +7,13 @@
 namespace driveloop {
 namespace {
 
-constexpr double memory = 4;           // s of the past that the swinging model is fitted to
-constexpr double noise_share = 0.0002; // of the signal's power that is taken as unforeseeable
-constexpr double smoothing = 0.25;     // the share of a sample that is taken in
-constexpr double chatter_time = 0.05;  // s in which what the smoothing has left out dies away
-constexpr double trend_time = 0.08;    // s for which a lasting signal is expected to go on changing
-constexpr double trial_memory = 1.2;   // s
-constexpr double swing_favour = 2.5;   // how much more the swinging model counts when both do as well
+constexpr double memory = 4;          // s of the past that the swinging model is fitted to
+constexpr double noise_share = 0.002; // of the signal's power that is taken as unforeseeable
+constexpr double smoothing = 0.15;    // the share of a sample that is taken in
+constexpr double chatter_time = 0.05; // s in which what the smoothing has left out dies away
+constexpr double trend_time = 0.15;   // s for which a lasting signal is expected to go on changing
+constexpr double trial_memory = 1.2;  // s
+constexpr double swing_favour = 2.5;  // how much more the swinging model counts when both do as well
 
 } // namespace
 
@@ -56,7 +56,7 @@ void Forecast::judge(double lasting_time) noexcept {
         misses_[way] =
             (1 - period * stride / trial_memory) * misses_[way] + square(trials_[0][way] - smoothed_);
     }
-    std::shift_left(trials_.begin(), trials_.end(), 1);
+    std::ranges::rotate(trials_, trials_.begin() + 1);
     trials_.back() = {lasting(period * stride * trial_lead, lasting_time),
                       swinging()[order - 1 + trial_lead]};
 }

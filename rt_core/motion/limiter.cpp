@@ -181,10 +181,10 @@ bool Limiter::try_step(LimiterState& state, const Pose& pose, const Envelope& en
         Pose most{};
         for (std::size_t i = 0; i < most.size(); ++i) {
             const double stop = place[i] + bounds.ahead * speed[i];
-            most[i] =
-                std::max(std::max(stop - bounds.high[i], bounds.low[i] - stop) + sweep * bends[i],
-                         std::max(std::max(std::abs(speed[i]) - bounds.speed[i], bends[i] - bounds.bend[i]),
-                                  std::abs(speed[i] - before[i]) - bounds.change[i]));
+            const double too_far = std::max(stop - bounds.high[i], bounds.low[i] - stop) + sweep * bends[i];
+            const double too_fast = std::max(std::abs(speed[i]) - bounds.speed[i], bends[i] - bounds.bend[i]);
+            const double too_hard = std::max(too_fast, std::abs(speed[i] - before[i]) - bounds.change[i]);
+            most[i] = std::max(too_far, too_hard);
             most[i] += std::abs(most[i]); // 0 within the bounds; a NaN stays one
         }
         return dot(most, {1, 1, 1, 1, 1, 1});
@@ -293,7 +293,7 @@ void Limiter::step_within_limits(LimiterState& state, const Pose& wanted) const 
         share = std::min({share, share_within(braking[i] - state.speed[i], way[i], aim_.axes.change[i]),
                           share_within(leg_change, dot(slopes[i], way), aim_.legs.change[i])});
     }
-    for (int n = 0; n < most_tries; ++n, share /= 2) {
+    for (int n = 0; n < most_tries; ++n) {
         Pose pose = moved(state.pose, step_, moved(braking, share, way));
         for (std::size_t a = 0; a < pose.size(); ++a) {
             pose[a] = std::clamp(pose[a], limits_.axes.low[a], limits_.axes.high[a]);
@@ -301,6 +301,7 @@ void Limiter::step_within_limits(LimiterState& state, const Pose& wanted) const 
         if (try_step(state, pose, limits_)) {
             return;
         }
+        share /= 2;
     }
     brake(state);
 }

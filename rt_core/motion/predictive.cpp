@@ -32,6 +32,10 @@ constexpr double slip_time = 0.05; // s for which what the linear model misses i
 /// The cost, in thresholds, of standing at an end of each axis, and of its greatest acceleration.
 constexpr Pose centring_costs{2, 2, 1, 4, 4, 3};
 constexpr double acceleration_cost = 0.35;
+/// A body rolls and pitches the way that the platform must tilt for the force that is coming. So those rates
+/// are aimed at more strongly than they are cued, and straying from them costs more.
+constexpr Pose emphases{1, 1, 1, 2.2, 2.2, 1};
+constexpr Pose error_costs{1, 1, 1, 1.2, 1.2, 1};
 /// s: a bend or a stop lasts, but a body on springs cannot go on rising, rolling or pitching.
 constexpr Pose lasting_times{2, 2, 0.1, 0.1, 0.1, 5};
 
@@ -160,7 +164,8 @@ std::vector<double> PredictiveCueing::costs_of(const PredictiveSettings& setting
                 const double getting_used = time / inner_ear::habit_times[a] * (error - habit[a]);
                 const double felt = error - inner_ear::habit_shares[a] * (habit[a] + getting_used / 2);
                 habit[a] += getting_used;
-                costs.push_back(root * trust * settings.weights[a] * felt / perception_thresholds[a]);
+                costs.push_back(root * trust * settings.weights[a] * error_costs[a] * felt /
+                                perception_thresholds[a]);
                 costs.push_back(root * settings.centring * centring_costs[a] * units_[a] * pose[a]);
                 costs.push_back(root * settings.smoothing * acceleration_cost * units_[24 * plan_spans + a] *
                                 acceleration[a]);
@@ -268,7 +273,9 @@ Pose PredictiveCueing::within_axes(Pose pose) const noexcept {
 }
 
 Pose PredictiveCueing::update(PredictiveState& state, const Pose& cue) const noexcept {
-    state.cue_sum = moved(state.cue_sum, 1, cue);
+    Pose aim{};
+    std::ranges::transform(cue, emphases, aim.begin(), std::multiplies());
+    state.cue_sum = moved(state.cue_sum, 1, aim);
     if (++state.steps == steps_per_plan_) {
         replan(state);
         state.steps = 0;
@@ -280,7 +287,7 @@ Pose PredictiveCueing::update(PredictiveState& state, const Pose& cue) const noe
         linear_stimulus(state.pose, state.speed, state.acceleration, geometry_.settings().head);
     for (std::size_t a = 0; a < cue.size(); ++a) {
         state.speed[a] = limited(state.speed[a], geometry_.settings().axes[a].speed);
-        state.habit[a] += step_ / inner_ear::habit_times[a] * (cue[a] - given[a] - state.habit[a]);
+        state.habit[a] += step_ / inner_ear::habit_times[a] * (aim[a] - given[a] - state.habit[a]);
     }
     return state.pose;
 }

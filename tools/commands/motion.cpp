@@ -1,6 +1,7 @@
 #include "io/files/stored_file.h"
 #include "tools/cli/commands.h"
 #include "tools/commissioning/exercise_run.h"
+#include "tools/cueing/motion_report.h"
 #include "tools/report/report_paths.h"
 #include "tools/run/output_paths.h"
 
@@ -145,6 +146,8 @@ void declare_motion(const Command& program) {
     response.option("--to", testing->request.to, "Leave out frequencies above this");
     response.flag("--cueing-only", testing->cueing_only,
                   "Use no base: compute it for the cueing alone, at once");
+
+    declare_motion_report(motion);
 }
 
 } // namespace driveloop

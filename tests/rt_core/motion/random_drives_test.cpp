@@ -84,7 +84,7 @@ void drive_at_random(unsigned seed, std::vector<SeatOnTest>& seats, Mishaps& mis
             ++mishaps.resets;
         }
         const int spoilt_steps = dice.one_in(30) ? dice.pick(std::array{1, 100}) : 0;
-        mishaps.not_finite += spoilt_steps > 0 ? 1 : 0;
+        mishaps.not_finite += std::min(spoilt_steps, 1);
         for (int i = 0; i < 100; ++i) {
             simulation.step();
             Ride ride = ride_of(simulation.model(), simulation.state());
@@ -101,8 +101,8 @@ void drive_at_random(unsigned seed, std::vector<SeatOnTest>& seats, Mishaps& mis
         crashed = crashed || drive["impact.count"] > 0;
         rolled = rolled || std::abs(drive["body.roll"]) > 70 * degree;
     }
-    mishaps.crashes += crashed ? 1 : 0;
-    mishaps.rollovers += rolled ? 1 : 0;
+    mishaps.crashes += static_cast<int>(crashed);
+    mishaps.rollovers += static_cast<int>(rolled);
 }
 
 // DRIVELOOP_MOTION_DRIVES=1000 runs the full set.
