@@ -10,6 +10,7 @@ import pytest
 import websocket
 
 from link_support import Link
+from platform_support import BEND, Rehearsal
 from station_support import LESSON, Station
 from support import PATIENCE_S, free_port, read_csv, run, run_json, wait_until
 
@@ -199,3 +200,34 @@ def test_a_cockpit_keeps_its_link_through_a_freeze_and_the_run_ends_at_rest(star
     report = json.loads(station.child.wait().stdout)
     assert report["valid"] and report["wind_down_time"] > 0
     assert read_csv("cab.csv")["station.frozen"][-1] == 1
+
+
+def test_the_instructor_engages_rewinds_and_parks_an_emulated_base(start):
+    with Rehearsal("moog_2000e") as bench:
+        Path("bend.toml").write_text(BEND)
+        station = Station(start, "bend.toml", "--rig", bench.rig, clock="realtime")
+
+        def platform_is(mode):
+            def said():
+                return {line["name"]: line["text"] for line in station.get("state")["health"]}["Platform"] == mode
+
+            wait_until(said, f"the platform to be {mode}")
+
+        def leans():
+            wait_until(lambda: abs(bench.rows()[-1]["actual.roll"]) > 0.015, "the base to lean")
+
+        station.set_up(lesson="bend.toml")
+        platform_is("parked")
+        station.command("engage")
+        platform_is("running")
+        station.command("start")
+        leans()
+        station.command("rewind", by=1)
+        wait_until(lambda: abs(bench.rows()[-1]["actual.roll"]) < 1e-3, "the base to level")
+        station.command("start")
+        leans()
+        station.command("park")
+        platform_is("parked")
+        assert station.end()["notice"] == ""
+        bench.wait_until_parked()
+        bench.verdict()  # it was sent nothing past its limits
