@@ -190,10 +190,12 @@ def test_a_cockpit_keeps_its_link_through_a_freeze_and_the_run_ends_at_rest(star
         link.exchange({"driver.selector": 1, "driver.throttle": 0})
         station.command("arm")
         wait_until(lambda: link.exchange({}).values["safety.fault"] == 0, "the instructor's arming")
-        wait_until(lambda: link.exchange({"driver.throttle": 0.7}).values["body.x"] > 1, "the car to move")
-        station.command("rewind", to=0.05)
+        armed_at = link.exchange({}).time
+        start_x = link.exchange({}).values["body.x"]
+        wait_until(lambda: link.exchange({"driver.throttle": 0.7}).values["body.x"] > start_x + 1, "the car to move")
+        station.command("rewind", to=armed_at)
         station.wait_for("frozen")
-        wait_until(lambda: link.exchange({}).values["body.x"] < 0.5, "the frozen picture")
+        wait_until(lambda: link.exchange({}).values["body.x"] < start_x + 0.5, "the frozen picture")
         one, two = link.exchange({}), link.exchange({})
         assert two.tick > one.tick and one.values == two.values and one.values["station.frozen"] == 1
         assert station.get("state")["controls"]["throttle"] == {"drive": 0, "cockpit": 0.7}

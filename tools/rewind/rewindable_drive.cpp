@@ -207,7 +207,7 @@ bool RewindableDrive::await_ready() {
     if (!history_.has_room() || (frozen_ && cab_.has_faded())) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    return history_.has_room() && (!recorder_ || recorder_->await_ready());
+    return history_.has_room() && (recorder_ == nullptr || recorder_->await_ready());
 }
 
 } // namespace driveloop

@@ -38,7 +38,7 @@ void SnapshotPort::write(const Tick& tick) noexcept {
     snapshot.greatest_lateness = timing_->lateness.greatest();
     snapshot.ticks = timing_->ticks();
     snapshot.misses = timing_->misses();
-    snapshot.recording_fails = recorder_ && recorder_->is_failing();
+    snapshot.recording_fails = recorder_ != nullptr && recorder_->is_failing();
     snapshots_.post();
 }
 

@@ -60,7 +60,7 @@ std::string in_words(const BadInput& error) {
     return text;
 }
 
-WebResponse debrief_answer(Station& station, std::string_view number) {
+WebResponse debrief_answer(Station& station, const std::string& number) {
     std::int64_t attempt = 0;
     const char* end = number.data() + number.size();
     const bool whole = std::from_chars(number.data(), end, attempt).ptr == end;
@@ -91,7 +91,7 @@ WebResponse route(Station& station, const WebRequest& request) {
         return file_answer(file->second);
     }
     if (path.starts_with(debrief_route)) {
-        return debrief_answer(station, std::string_view(path).substr(debrief_route.size()));
+        return debrief_answer(station, path.substr(debrief_route.size()));
     }
     const std::map<std::string, std::function<WebResponse()>> routes{
         {"/api/v1/live", [] { return WebResponse{.status = 101}; }},

@@ -94,8 +94,8 @@ private:
     void work() noexcept {
         try {
             serve();
-        } catch (
-            const std::exception&) { // NOLINT(bugprone-empty-catch): the client has gone, or is no client
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
+                                          // The client has gone, or is no client.
         }
         ::shutdown(handle_, SHUT_WR);
         done_ = true;
@@ -186,8 +186,8 @@ struct WebServer::Parts {
                         connections.emplace_back(std::move(socket), handlers);
                     }
                 }
-            } catch (
-                const std::exception&) { // NOLINT(bugprone-empty-catch): no thread for it, so it is closed
+            } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
+                                              // There is no thread for it, so it is closed.
             }
         }
     }

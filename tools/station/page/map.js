@@ -10,16 +10,22 @@ const bodyColours = {own: '#1463c2', other: '#e8a317', loose: '#ff6a13', fixed: 
 let features = null;
 let tiles = new Map();
 let zoom = 2;
+let drawn = ''; // what the picture was made from, so that a still one costs a tablet nothing
+
+function redraw() {
+  drawn = '';
+}
 
 export function openMap(drive) {
   features = {...drive.map, number: drive.number};
   tiles = new Map();
+  redraw();
 }
 
 function tile(x, y, side) {
   const address = `api/v1/map.png?x=${x}&y=${y}&side=${side}&drive=${features.number}`;
   if (!tiles.has(address)) {
-    tiles.set(address, Object.assign(new Image(), {src: address}));
+    tiles.set(address, Object.assign(new Image(), {onload: redraw, src: address}));
     if (tiles.size > mostTiles) {
       tiles.delete(tiles.keys().next().value);
     }
@@ -73,6 +79,11 @@ function drawScale(pen, scale, height) {
 export function drawMap({bodies, time}, rows) {
   const canvas = byId('map');
   const {clientWidth: width, clientHeight: height} = canvas;
+  const source = String([time, bodies[0], rows.at(-1)?.[0], zoom, width, height]);
+  if (source === drawn) {
+    return;
+  }
+  drawn = source;
   Object.assign(canvas, {width: width * devicePixelRatio, height: height * devicePixelRatio});
   const pen = canvas.getContext('2d');
   pen.scale(devicePixelRatio, devicePixelRatio);

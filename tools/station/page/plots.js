@@ -14,6 +14,7 @@ let plots = [];
 let names = [];
 let rows = [];
 let drawnAt = 0;
+let drawn = ''; // what the plots were made from
 
 /** The unit that a driver knows, and how to get it from SI. */
 function shownUnit({name, unit}) {
@@ -51,6 +52,7 @@ function choose(chosen) {
   plots = patterns.filter((pattern) => matching(pattern).length > 0).map(makePlot);
   names = [...new Set(plots.flatMap(({lines}) => lines.map(({name}) => name)))];
   rows = [];
+  drawn = '';
 }
 
 export function openPlots(signals) {
@@ -82,11 +84,13 @@ function markMoment(time, latest) {
 }
 
 export function drawPlots({time, latest, values}) {
-  if (performance.now() < drawnAt + drawMs) {
+  const span = Number(byId('span').value);
+  const source = JSON.stringify([time, latest, values, rows.at(-1)?.[0], span, byId('plots').clientWidth]);
+  if (source === drawn || performance.now() < drawnAt + drawMs) {
     return;
   }
+  drawn = source;
   drawnAt = performance.now();
-  const span = Number(byId('span').value);
   const end = Math.max(Math.min(latest, time + span / 2), span);
   const shown = rows.filter((row) => row[1] >= end - span && row[1] <= end);
   for (const plot of plots) {
