@@ -48,6 +48,7 @@ function showButtons(state) {
   byId('back').disabled = byId('moment').disabled = !live || latest === 0;
   byId('end').disabled = !live;
   byId('debrief').hidden = phase !== 'ended' || !state.lesson || latest === 0 || drive.attempt === null;
+  byId('debrief-hint').hidden = byId('debrief').hidden;
   byId('next').hidden = phase !== 'ended' || drive.attempt === null;
   byId('arm').hidden = !live || !state.values['safety.fault'];
   byId('engage').disabled = !live;
