@@ -74,6 +74,15 @@ RigSettings read_rig(const Section& rig) {
     settings.view = read_view(rig.section("view"));
     if (const Section platform = rig.section("platform"); platform.has("base")) {
         settings.base = std::make_shared<const BaseSettings>(read_motion_base(platform.section("base")));
+        const BaseKind kind = settings.base->kind;
+        const bool is_mute = kind == BaseKind::thanos || (kind == BaseKind::packet && !settings.base->reply);
+        if (const Section geometry = platform.section("geometry");
+            is_mute && geometry.has("leg") && !geometry.has("settled")) {
+            platform.refuse("base",
+                            "this base cannot say where it is, and the rig does not say where it parks",
+                            "Give platform.geometry.settled, such as settled.heave = \"-75 mm\", or 0 if it "
+                            "parks at neutral.");
+        }
     }
     read_station(rig.section("station")); // only checked: the station reads it for itself
     settings.buses = read_buses(rig.section("can"));

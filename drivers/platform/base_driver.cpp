@@ -6,7 +6,7 @@ namespace driveloop {
 
 BaseDriver::BaseDriver(const BaseSettings& settings, const GeometrySettings& rig)
     : protocol_(make_protocol(settings, rig)), abilities_(protocol_->abilities()),
-      sequencer_(settings, rig, abilities_), timeout_(settings.timeout),
+      sequencer_(settings, rig, abilities_), timeout_(settings.timeout), hitch_(0.05 + 1 / settings.rate),
       keep_quiet_(abilities_.reports_pose ? settings.quiet_time : 0) {}
 
 void BaseDriver::wake(double elapsed) noexcept {
@@ -15,6 +15,7 @@ void BaseDriver::wake(double elapsed) noexcept {
     silence_ += elapsed;
     news.fresh = false;
     news.held_up = elapsed > timeout_;
+    news.hitched = elapsed > hitch_;
     if (news.held_up) {
         silence_ = 0;
         news.contact = news.contact == BaseContact::good ? BaseContact::awaited : news.contact;

@@ -44,6 +44,7 @@ private:
     BaseAbilities abilities_;
     PlatformSequencer sequencer_;
     double timeout_;
+    double hitch_;      ///< s between two steps
     double keep_quiet_; ///< s until the first packet
     double silence_ = 0;
     bool ever_heard_ = false;

@@ -4,6 +4,8 @@ namespace driveloop {
 namespace {
 
 constexpr double reset_time = 1;        // s for which one press tries to clear a fault
+constexpr double creep_share = 0.15;    // of each axis's limits on speed and acceleration
+constexpr double creep_time = 0.3;      // s in which a small gap would be closed
 constexpr double creeping_speed = 1e-3; // m/s or rad/s, at which braking is over
 
 constexpr bool is_of_simulation(PlatformFault fault) noexcept {
@@ -70,11 +72,13 @@ void PlatformSequencer::enter(Phase phase) noexcept {
 
 void PlatformSequencer::seat_at(const Pose& pose) noexcept {
     motion_ = limiter_.at_rest(pose);
+    seat_again_ = false;
+    creep_ = {};
     watch_.restart(motion_.pose);
 }
 
 bool PlatformSequencer::is_sound(const PlatformRequest& request, const BaseNews& news) const noexcept {
-    return news.contact == BaseContact::good && unsure_ == 0 && !request.stop &&
+    return news.contact == BaseContact::good && unsure_ == 0 && !seat_again_ && !request.stop &&
            !news.report.emergency_stop &&
            news.report.activity == (base_.lifts_itself ? BaseActivity::down : BaseActivity::engaged);
 }
@@ -96,7 +100,10 @@ PlatformFault PlatformSequencer::base_trouble(const PlatformRequest& request,
     if (heard && news.report.activity == BaseActivity::faulted) {
         return PlatformFault::base_fault;
     }
-    if (heard && followed && news.report.activity != BaseActivity::engaged) {
+    const BaseActivity activity = news.report.activity;
+    const bool gave_up = phase_ == Phase::lifting && seen_rising_ &&
+                         (activity == BaseActivity::lowering || activity == BaseActivity::down);
+    if (heard && (gave_up || (followed && activity != BaseActivity::engaged))) {
         return PlatformFault::base_disengaged;
     }
     if (by_itself) {
@@ -107,6 +114,14 @@ PlatformFault PlatformSequencer::base_trouble(const PlatformRequest& request,
 }
 
 void PlatformSequencer::watch_base(const PlatformRequest& request, const BaseNews& news) noexcept {
+    seen_rising_ = phase_ == Phase::lifting && (seen_rising_ || news.report.activity == BaseActivity::rising);
+    // To go on at the old speed would jolt a base that has stopped for want of packets.
+    if (news.hitched && phase_ >= Phase::ready && phase_ <= Phase::returning && !motion_.on_path) {
+        motion_ = limiter_.at_rest(motion_.pose);
+        if (phase_ == Phase::running) {
+            enter(Phase::running);
+        }
+    }
     const PlatformFault trouble = base_trouble(request, news);
     if (trouble != PlatformFault::none) {
         latch(trouble);
@@ -185,6 +200,25 @@ void PlatformSequencer::stand_by_itself(const BaseNews& news) noexcept {
     }
 }
 
+/// The base may have power, and the report may come from a broken sensor, so the target never leaps to it.
+void PlatformSequencer::creep_towards(const Pose& reported) noexcept {
+    const auto& axes = limiter_.geometry().settings().axes;
+    const bool arrived = watch_.near(reported, motion_.pose, 0.2);
+    const Pose gap = arrived ? Pose{} : moved(reported, -1, motion_.pose);
+    double time = creep_time;
+    for (std::size_t a = 0; a < gap.size(); ++a) {
+        time = std::max(time, gap[a] == 0 ? 0 : std::abs(gap[a]) / (creep_share * axes[a].speed));
+    }
+    for (std::size_t a = 0; a < gap.size(); ++a) {
+        creep_[a] = move_towards(creep_[a], gap[a] / time, step_ * creep_share * axes[a].acceleration);
+    }
+    const Pose next = moved(motion_.pose, step_, creep_);
+    const LimiterState there = limiter_.at_rest(next);
+    motion_ = there.pose == next ? there : motion_;
+    seat_again_ = there.pose == next && (!arrived || creep_ != Pose{});
+    creep_ = seat_again_ ? creep_ : Pose{};
+}
+
 void PlatformSequencer::stand_under_host(const BaseNews& news) noexcept {
     const Pose& settled = limiter_.geometry().settings().settled;
     if (news.contact != BaseContact::good) {
@@ -192,9 +226,11 @@ void PlatformSequencer::stand_under_host(const BaseNews& news) noexcept {
     }
     if (base_.reports_pose) {
         // With its target left elsewhere, a base whose power came back would leap there.
-        if (news.fresh && (!driving_ || (seat_again_ && watch_.still()))) {
-            seat_again_ = false;
+        if (news.fresh && (!driving_ || news.report.emergency_stop)) {
             seat_at(news.report.pose);
+        } else if (driving_ && (seat_again_ || (fault_ != PlatformFault::none &&
+                                                !watch_.near(news.report.pose, motion_.pose, 0.4)))) {
+            creep_towards(news.report.pose);
         }
     } else if (!driving_) {
         if (motion_.pose != settled) {
@@ -306,8 +342,8 @@ void PlatformSequencer::take_stock(const PlatformRequest& request, const BaseNew
         sinking = heard && driving_ && (seat_again_ || !watch_.still()) && in_phase_ < patience_;
     }
     idle_ = standing && !sinking && (news.contact != BaseContact::awaited || !owes_park_);
-    attentive_ =
-        standing && heard && (is_sound(request, news) || fault_ != PlatformFault::none) && unsure_ == 0;
+    attentive_ = standing && heard && (is_sound(request, news) || fault_ != PlatformFault::none) &&
+                 unsure_ == 0 && !seat_again_;
     mode_ = modes[static_cast<std::size_t>(phase_)];
     if (standing && fault_ != PlatformFault::none) {
         mode_ = PlatformMode::fault;

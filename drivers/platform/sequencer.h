@@ -32,6 +32,7 @@ struct BaseNews {
     BaseContact contact = BaseContact::awaited;
     BaseReport report;
     bool fresh = false;   ///< the report came since the last step
+    bool hitched = false; ///< the last packet is so old that the base has come to a stop
     bool held_up = false; ///< so long has passed since the last step that the base may have let go
 };
 
@@ -84,6 +85,7 @@ private:
     void heed_while_standing(const PlatformRequest& request, const BaseNews& news) noexcept;
     void stand_by_itself(const BaseNews& news) noexcept;
     void stand_under_host(const BaseNews& news) noexcept;
+    void creep_towards(const Pose& reported) noexcept;
     void move(const PlatformRequest& request, const BaseNews& news) noexcept;
     bool centre() noexcept;
     [[nodiscard]] BaseOrder choose_order(const BaseNews& news) const noexcept;
@@ -107,7 +109,9 @@ private:
     double unsure_;           ///< s until a base that reports no pose must have parked itself
     bool driving_ = false;    ///< the base was last told to follow, and has not been seen or sent down since
     bool owes_park_ = false;  ///< this run raised it
-    bool seat_again_ = false; ///< its target is to be put where it has stopped
+    bool seat_again_ = false; ///< its target is being taken to where it has stopped
+    Pose creep_{};            ///< the speed of that
+    bool seen_rising_ = false;
 
     BaseOrder order_ = BaseOrder::greet;
     PlatformMode mode_ = PlatformMode::parked;

@@ -240,6 +240,76 @@ TEST(PlatformStates, ABaseThatLetsGoByItselfIsNotEngagedAgain) {
     EXPECT_EQ(bench.drive().state(), DriveState::idle);
 }
 
+TEST(PlatformStates, ABaseThatGivesUpRisingIsNotEngagedAgain) {
+    PlatformBench bench("moog_2000e");
+    ASSERT_TRUE(bench.until([&] { return bench.status().attentive; }));
+    bench.request.engage = true;
+    bench.run(1);
+    bench.drive().lower();
+    bench.run(8);
+    EXPECT_EQ(bench.status().fault, PlatformFault::base_disengaged);
+    EXPECT_EQ(bench.drive().state(), DriveState::idle);
+}
+
+TEST(PlatformStates, AfterAShortPauseOfTheHostTheCommandStartsFromRest) {
+    PlatformBench bench("packet_base");
+    ASSERT_TRUE(bench.raise());
+    bench.run(3);
+    const auto stride = [&] {
+        const Pose before = bench.status().sent;
+        bench.step();
+        const Pose way = moved(bench.status().sent, -1, before);
+        return std::sqrt(dot(way, way));
+    };
+    const double usual = stride();
+    bench.hold_up(0.15);
+    EXPECT_LT(stride(), 0.01 * usual);
+    bench.run(3);
+    EXPECT_EQ(bench.status().sent, bench.request.cue);
+    EXPECT_EQ(bench.drive().breaches(), 0) << bench.drive().describe();
+}
+
+/// A sequencer alone, at neutral, whose base reports what the test says.
+struct ToldSequencer {
+    BaseRig rig = load_base_rig({.rig = "packet_base"});
+    PlatformSequencer sequencer{rig.base, rig.geometry(), {.replies = true, .reports_pose = true}};
+    BaseNews news{.contact = BaseContact::good, .fresh = true};
+
+    ToldSequencer() {
+        sequencer.step({.engage = true}, news);
+        run(1);
+    }
+
+    /// Gives the greatest speed of the roll that is sent, in rad/s.
+    double run(double duration) {
+        double most = 0;
+        for (int n = 0; n < duration * rig.base.rate; ++n) {
+            const double before = sequencer.pose()[pose_axis::roll];
+            sequencer.step({}, news);
+            most = std::max(most, std::abs(sequencer.pose()[pose_axis::roll] - before) * rig.base.rate);
+        }
+        return most;
+    }
+};
+
+TEST(PlatformStates, TheCommandNeverLeapsToFeedbackThatIsWrong) {
+    ToldSequencer told;
+    const AxisLimits roll = told.rig.geometry().axes[pose_axis::roll];
+    told.news.report.pose[pose_axis::roll] = roll.high / 2;
+    EXPECT_LT(told.run(6), 0.2 * roll.speed);
+    EXPECT_EQ(told.sequencer.fault(), PlatformFault::feedback_strayed);
+    EXPECT_NEAR(told.sequencer.pose()[pose_axis::roll], roll.high / 2, 0.03 * roll.high);
+}
+
+TEST(PlatformStates, TheTargetFollowsASeatThatSagsUnderTheEmergencyStop) {
+    ToldSequencer told;
+    told.news.report.emergency_stop = true;
+    told.run(3);
+    told.news.report.pose[pose_axis::roll] = 0.05;
+    told.run(0.05);
+    EXPECT_EQ(told.sequencer.pose(), told.news.report.pose);
+}
+
 /// The emulator's checks must be able to fail.
 TEST(EmulatedBase, RefusesWhatABaseCouldNotFollow) {
     const auto verdict = [](const std::function<double(double)>& heave) {

@@ -1,6 +1,7 @@
 #include "tools/cueing/cueing_study.h"
 
 #include "config/reader/platform/motion_reader.h"
+#include "io/text/strings.h"
 #include "tools/cueing/washout_fit.h"
 #include "tools/report/html_page.h"
 
@@ -180,6 +181,25 @@ Chart legs_chart(const CueingStudy& study, const CueingTrial& trial) {
     return chart;
 }
 
+/// Why the fitted settings should not be ridden as they are; empty if nothing speaks against them.
+std::string caution(const CueingStudy& study) {
+    const CueScore& rig = study.trials.front().score;
+    const auto fitted = std::ranges::find(study.trials, "fitted", &CueingTrial::key);
+    std::vector<std::string> reasons;
+    if (duration_of(study) < 60) {
+        reasons.emplace_back("the drive is under a minute long");
+    }
+    if (fitted != study.trials.end() && fitted->score.wrong_way > 1.2 * rig.wrong_way) {
+        reasons.emplace_back("they give more wrong-way cue than the rig's own");
+    }
+    if (fitted != study.trials.end() && fitted->score.limited_time > 0.2 * duration_of(study)) {
+        reasons.emplace_back("the limiter holds them back for over a fifth of the drive");
+    }
+    return reasons.empty() ? ""
+                           : "Take care with these settings: " + joined(reasons, "; ") +
+                                 ". Fit on a longer drive, with bends, stops and rough road.";
+}
+
 } // namespace
 
 std::string study_text(const CueingStudy& study) {
@@ -191,6 +211,7 @@ std::string study_text(const CueingStudy& study) {
     if (study.fitted) {
         text += "\nThe fitted washout, for the rig's file:\n" +
                 fitted_toml(*study.fitted, study.fitted_tilt_limits);
+        text += caution(study).empty() ? "" : "\n# " + caution(study) + '\n';
     }
     return text;
 }
@@ -243,6 +264,9 @@ std::string study_page(const CueingStudy& study) {
     page.charts(legs);
     if (study.fitted) {
         page.heading("The fitted washout, for the rig's file");
+        if (const std::string care = caution(study); !care.empty()) {
+            page.paragraph(care);
+        }
         page.listing(fitted_toml(*study.fitted, study.fitted_tilt_limits));
     }
     return page.html();

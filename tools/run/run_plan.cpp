@@ -184,7 +184,7 @@ RunPlan plan_run(const RunRequest& request) {
     plan.record_rate = read_record_rate(request);
     plan.views = request.views || request.in_batch ? request.views : open_views(request.view, plan.rig.view);
     seat_the_user(plan);
-    plan.clock = choose_clock(plan.run, plan.rig, plan.views || request.supervisor);
+    plan.clock = choose_clock(plan.run, plan.rig, plan.views != nullptr || request.supervisor != nullptr);
     check_files(plan, document.files());
     plan.settings = document.to_toml();
     plan.notices = assumptions_of(setup.world.ground);

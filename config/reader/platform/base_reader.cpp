@@ -38,7 +38,7 @@ const UsualBase& usual_for(BaseKind kind) {
 MoogSettings read_moog(const Section& base, BaseKind kind) {
     const bool older = kind == BaseKind::moog_2000e;
     MoogSettings moog;
-    moog.neutral_heave = base.value_or("neutral_heave", older ? -0.2286 : -0.22, Quantity::length, {-1, 1});
+    moog.neutral_heave = base.value_or("neutral_heave", older ? -0.2286 : -0.22, Quantity::length, {-1, 0});
     moog.stop_sense =
         static_cast<StopSense>(base.choice("stop_bit", {"ignored", "set", "clear"}, older ? 0 : 1));
     moog.send_twice = !older && base.flag_or("send_twice", false);

@@ -9,22 +9,27 @@ namespace driveloop {
 namespace {
 
 constexpr Range place_range{-20, 20}; // m
-constexpr Range rate_range{1e-3, 1e4};
 
 struct Quantities {
     Quantity position;
     Quantity speed;
     Quantity acceleration;
     Range range;
+    double most_speed; ///< low enough to catch a figure in mm/s or rpm that lacks its unit
+    double most_acceleration;
 };
-constexpr Quantities linear{Quantity::length, Quantity::speed, Quantity::acceleration, place_range};
-constexpr Quantities angular{
-    Quantity::angle, Quantity::angular_speed, Quantity::angular_accel, {-179 * degree, 179 * degree}};
+constexpr Quantities linear{Quantity::length, Quantity::speed, Quantity::acceleration, place_range, 10, 200};
+constexpr Quantities angular{Quantity::angle,
+                             Quantity::angular_speed,
+                             Quantity::angular_accel,
+                             {-179 * degree, 179 * degree},
+                             50,
+                             5000};
 
 void read_rates(const Section& section, const Quantities& kind, AxisLimits& limits) {
-    limits.speed = section.value_or("speed", limits.speed, kind.speed, rate_range);
-    limits.acceleration =
-        section.value_or("acceleration", limits.acceleration, kind.acceleration, rate_range);
+    limits.speed = section.value_or("speed", limits.speed, kind.speed, {1e-3, kind.most_speed});
+    limits.acceleration = section.value_or("acceleration", limits.acceleration, kind.acceleration,
+                                           {1e-3, kind.most_acceleration});
 }
 
 void read_axis(const Section& axis, std::size_t a, GeometrySettings& geometry) {
@@ -156,7 +161,10 @@ void read_mechanism(const Section& section, GeometrySettings& geometry) {
     for (std::size_t a = 0; a < geometry.settled.size(); ++a) {
         const Quantities& kind = a < 3 ? linear : angular;
         geometry.settled[a] = settled.value_or(pose_names[a], geometry.settled[a], kind.position, kind.range);
-        if (geometry.settled[a] != 0 && !geometry.free[a]) {
+        if (a == pose_axis::heave && geometry.settled[a] > 0) {
+            settled.refuse("heave", "the settled pose lies above neutral",
+                           "Heave is up, so give a negative one.");
+        } else if (geometry.settled[a] != 0 && !geometry.free[a]) {
             settled.refuse(pose_names[a], fmt::format("this platform does not move in {}", pose_names[a]),
                            "Remove it, or add the axis to platform.geometry.axes.");
         }

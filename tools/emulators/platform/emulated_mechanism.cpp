@@ -81,6 +81,10 @@ void EmulatedMechanism::advance(double time) {
         trouble_ = DriveTrouble::watchdog;
         lower();
     }
+    may_restart_ -= time;
+    if (silence_ > settings_.period + 0.03) {
+        note_pause(0);
+    }
     if (silence_ > stopped_after) {
         last_speeds_.reset();
     }
@@ -192,7 +196,9 @@ bool EmulatedMechanism::check(const Pose& channels, int periods) {
         }
         const double most_change = leeway * limits.acceleration * (interval + last_interval) / 2 +
                                    grain_[i] / interval + grain_[i] / last_interval;
-        if (last_ && last_speeds_ && std::abs(speeds[i] - (*last_speeds_)[i]) > most_change && !jammed_) {
+        const bool from_rest = may_restart_ > 0 && std::abs(speeds[i]) <= most_change;
+        if (last_ && last_speeds_ && std::abs(speeds[i] - (*last_speeds_)[i]) > most_change && !jammed_ &&
+            !from_rest) {
             breach(DriveTrouble::acceleration, i, "was accelerated too hard");
             return false;
         }

@@ -40,6 +40,8 @@ public:
     void advance(double time);
     /// A sound packet has come.
     void feed_watchdog() { silence_ = 0; }
+    /// The stream may have paused within the next `time` s, after which it may start again from rest.
+    void note_pause(double time) { may_restart_ = time + 0.2; }
     /// Checks a command against the limits, and follows it. `periods` have passed since the last.
     void command(const Pose& channels, int periods = 1);
     void lift_to(const Pose& channels);
@@ -97,8 +99,9 @@ private:
     Pose position_;
     Pose from_{};
     Pose to_{};
-    double in_state_ = 0; ///< s
-    double silence_ = 0;  ///< s
+    double in_state_ = 0;    ///< s
+    double silence_ = 0;     ///< s
+    double may_restart_ = 0; ///< s
 
     std::optional<Gauges> last_;
     std::optional<Gauges> last_speeds_;

@@ -84,6 +84,9 @@ public:
             // If this process was held up, the packets that waited for it are spread over that time.
             const double now = to_seconds(monotonic_ns() - began);
             const double each = (now - time_) / static_cast<double>(std::max<std::size_t>(packets.size(), 1));
+            if (now - time_ > 0.03) {
+                base_->mechanism().note_pause(now - time_);
+            }
             for (const auto& packet : packets) {
                 base_->advance(each);
                 base_->hear(packet);
