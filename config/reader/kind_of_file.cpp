@@ -18,7 +18,7 @@ constexpr auto telltales = std::to_array<std::pair<FileKind, std::string_view>>(
     {FileKind::campaign, "scenario sweep suite set"},
     {FileKind::comparison, "compare first_row hold_speed input"},
     {FileKind::scenario, "vehicle ground rig start run step check measure path animation fault lesson"},
-    {FileKind::rig, "udp usb view keyboard timing platform can hand_over"},
+    {FileKind::rig, "udp usb view keyboard timing platform can hand_over packet telemetry station"},
     {FileKind::calibration, "devices controls"},
     {FileKind::ground,
      "friction grade cross_grade surface base height_map survey mesh crg rough road hills slope "

@@ -192,6 +192,7 @@ def test_a_cockpit_keeps_its_link_through_a_freeze_and_the_run_ends_at_rest(star
         wait_until(lambda: link.exchange({}).values["safety.fault"] == 0, "the instructor's arming")
         armed_at = link.exchange({}).time
         start_x = link.exchange({}).values["body.x"]
+        wait_until(lambda: link.exchange({}).time > armed_at + 0.3, "a moment with the throttle still closed")
         wait_until(lambda: link.exchange({"driver.throttle": 0.7}).values["body.x"] > start_x + 1, "the car to move")
         station.command("rewind", to=armed_at)
         station.wait_for("frozen")

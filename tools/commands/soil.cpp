@@ -1,3 +1,4 @@
+#include "config/reader/appearance/appearance.h"
 #include "config/reader/bodies/scene_reader.h"
 #include "config/reader/ground/soil_reader.h"
 #include "config/reader/setup.h"
@@ -158,6 +159,7 @@ ExitStatus test_soil(const SoilOptions& options) {
     WorldSettings world{.ground = read_ground(document.root().section("ground")),
                         .vehicle = read_vehicle(document.root().section("vehicle"))};
     read_scene(document.root(), world);
+    read_appearance(document.root());
     SoilPool& pool = world.ground.soil;
     pool.regions.resize(std::min<std::size_t>(pool.regions.size(), 1));
     check_wheels_on_soil(document.root().section("ground"), pool, {wheel});
