@@ -199,7 +199,8 @@ def test_a_cockpit_keeps_its_link_through_a_freeze_and_the_run_ends_at_rest(star
         wait_until(lambda: link.exchange({}).values["body.x"] < start_x + 0.5, "the frozen picture")
         one, two = link.exchange({}), link.exchange({})
         assert two.tick > one.tick and one.values == two.values and one.values["station.frozen"] == 1
-        assert station.get("state")["controls"]["throttle"] == {"drive": 0, "cockpit": 0.7}
+        apart = {"drive": 0, "cockpit": 0.7}
+        wait_until(lambda: link.exchange({}) and station.get("state")["controls"]["throttle"] == apart, "the gap")
     report = json.loads(station.child.wait().stdout)
     assert report["valid"] and report["wind_down_time"] > 0
     assert read_csv("cab.csv")["station.frozen"][-1] == 1
