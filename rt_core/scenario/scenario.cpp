@@ -55,8 +55,8 @@ Scenario::Scenario(const Simulation& simulation, ScenarioSettings settings, bool
       distance_(simulation.table().id("body.distance")), variables_(settings_->variables),
       began_(settings_->steps.size(), not_known),
       judge_(settings_->measures, settings_->checks, model_->step), feet_(simulation), follower_(simulation) {
-    if (settings_->dwell_series) {
-        dwell_series_.emplace(simulation, *settings_->dwell_series);
+    if (const auto& series = settings_->dwell_series) {
+        dwell_series_.emplace(simulation, *series);
     }
     if (settings_->lesson) {
         examiner_.emplace(simulation, settings_->lesson);

@@ -71,6 +71,16 @@ bool EmulatedMechanism::has_power() const {
     return settings_.lifts_itself || cause_ == DriveTrouble::none; // an industrial base parks on its battery
 }
 
+void EmulatedMechanism::heed_silence(double time) {
+    may_restart_ -= time;
+    if (silence_ > settings_.period + 0.03) {
+        note_pause(0);
+    }
+    if (silence_ > stopped_after) {
+        last_speeds_.reset();
+    }
+}
+
 void EmulatedMechanism::advance(double time) {
     in_state_ += time;
     silence_ += time;
@@ -81,13 +91,7 @@ void EmulatedMechanism::advance(double time) {
         trouble_ = DriveTrouble::watchdog;
         lower();
     }
-    may_restart_ -= time;
-    if (silence_ > settings_.period + 0.03) {
-        note_pause(0);
-    }
-    if (silence_ > stopped_after) {
-        last_speeds_.reset();
-    }
+    heed_silence(time);
     const bool sinks = state_ == DriveState::lowering || (state_ == DriveState::faulted && has_power());
     if (sinks || state_ == DriveState::lifting) {
         demand_ = moved(from_, smooth_step(in_state_ / settings_.lift_time), moved(to_, -1, from_));

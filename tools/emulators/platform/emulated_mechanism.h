@@ -78,6 +78,7 @@ private:
 
     [[nodiscard]] Gauges gauges_at(const Pose& channels) const;
     void set_limits();
+    void heed_silence(double time);
     bool check(const Pose& channels, int periods);
     void breach(DriveTrouble trouble, std::size_t gauge, const char* what);
     void trip(DriveTrouble trouble);
