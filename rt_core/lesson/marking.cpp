@@ -66,6 +66,9 @@ std::string Examiner::verdict(const LessonResult& result) const {
     if (result.passed) {
         return "Passed with " + points + ".";
     }
+    if (state_ == State::running) {
+        return "Not finished: the drive was ended before its verdict.";
+    }
     const auto failure = std::ranges::find_if(result.deductions, &Deduction::fails);
     return "Failed with " + points + ": " +
            (failure == result.deductions.end() ? "the pass mark is " + std::to_string(lesson_->pass_mark)
@@ -99,7 +102,7 @@ LessonResult Examiner::result() const {
         result.deductions.push_back({.rule = "unfinished",
                                      .title = "Not finished",
                                      .points = unfinished_points(),
-                                     .fails = true,
+                                     .fails = state_ != State::running,
                                      .times = {result.duration},
                                      .cause = (state_ == State::running ? "The run was ended" : why) +
                                               " at goal " + std::to_string(goal_ + 1) + " of " +

@@ -148,6 +148,12 @@ def test_a_trainee_who_stops_early_has_not_finished() -> None:
     assert lesson["script"] is None and [each["rule"] for each in lesson["deductions"]] == ["unfinished"]
 
 
+def test_the_mud_is_judged_for_one_who_misses_the_stop_box() -> None:
+    Path("inputs.csv").write_text("time,driver.selector,driver.throttle\n0,1,1\n9,1,1\n", encoding="utf-8")
+    lesson = lesson_of("lessons/soft_ground", "--inputs", "inputs.csv", "--step", STEP, status=1)
+    assert lesson["goals"][0]["time"] is None and "rushed" in [each["rule"] for each in lesson["deductions"]]
+
+
 def test_a_lesson_is_checked_whole_before_it_starts() -> None:
     text = run("new", "lesson").stdout
     slips = {

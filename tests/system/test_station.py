@@ -100,6 +100,7 @@ def test_every_vehicle_takes_its_fault_buttons_and_the_load_and_weather_act(star
         station.set_up(vehicle=vehicle, weather=weathers[number % len(weathers)])
         faults = {fault["name"] for fault in station.get("drive")["faults"]}
         assert "engine_stops" in faults
+        assert ("retarder_fails" in faults) == ("no retarder" not in run("check", vehicle).stdout)
         assert ("air_leaks" in faults) == ("air.front_tank" in values(station, "air.front_tank"))
         station.end()
 
@@ -201,6 +202,7 @@ def test_a_cockpit_keeps_its_link_through_a_freeze_and_the_run_ends_at_rest(star
         assert two.tick > one.tick and one.values == two.values and one.values["station.frozen"] == 1
         apart = {"drive": 0, "cockpit": 0.7}
         wait_until(lambda: link.exchange({}) and station.get("state")["controls"]["throttle"] == apart, "the gap")
+        assert station.get("state")["banner"] == "Frozen\nAccelerator: bring it from 70 % to 0 %"
     report = json.loads(station.child.wait().stdout)
     assert report["valid"] and report["wind_down_time"] > 0
     assert read_csv("cab.csv")["station.frozen"][-1] == 1

@@ -66,10 +66,10 @@ ExitStatus show(const Options& options) {
     if (attempts.empty()) {
         return ExitStatus::done;
     }
-    fmt::print("\nAttempt  Began (UTC)       Result      Score  Rewinds  Lesson\n");
+    fmt::print("\nAttempt  Began (UTC)       Result        Score  Rewinds  Lesson\n");
     for (const Attempt& attempt : attempts) {
         const AttemptOutcome outcome = attempt.outcome.value_or(AttemptOutcome());
-        fmt::print("{:>7}  {:<16}  {:<10}  {:>5}  {:>7}  {}, {}{}\n", attempt.id,
+        fmt::print("{:>7}  {:<16}  {:<12}  {:>5}  {:>7}  {}, {}{}\n", attempt.id,
                    replaced(attempt.began.substr(0, 16), "T", " "), result_word(attempt),
                    outcome.score ? std::to_string(*outcome.score) : "", outcome.rewinds, attempt.title,
                    attempt.vehicle, attempt.script.empty() ? "" : " (scripted)");

@@ -74,8 +74,11 @@ std::string result_word(const Attempt& attempt) {
     if (!attempt.outcome) {
         return "unfinished";
     }
-    if (!attempt.outcome->finished || !attempt.outcome->score) {
+    if (!attempt.outcome->score) {
         return "ended";
+    }
+    if (!attempt.outcome->finished) {
+        return "not finished";
     }
     return attempt.outcome->passed ? "passed" : "failed";
 }

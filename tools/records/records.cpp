@@ -4,6 +4,7 @@
 #include "io/text/problems.h"
 #include "io/text/strings.h"
 #include "io/text/text_file.h"
+#include "tools/records/trainee_lock.h"
 
 #include <fmt/core.h>
 
@@ -195,6 +196,7 @@ void Records::remove_files(std::int64_t attempt) const {
 
 std::size_t Records::remove_trainee(std::int64_t id) {
     const std::scoped_lock lock(mutex_);
+    const TraineeLock not_driving(folder_, id, TraineeLock::Purpose::removal);
     // The files go first: that makes room on a full disk, and a crash in between leaves none without an
     // owner.
     const std::vector<Attempt> theirs = select_attempts("trainee.id = ?", id);

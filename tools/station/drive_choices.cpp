@@ -157,9 +157,16 @@ void scale_load(const Section& unit, const std::string& prefix, double share,
     }
 }
 
-void add_usual_faults(const SignalTable& table, std::vector<std::string>& settings) {
+void add_usual_faults(const WorldSettings& world, std::vector<std::string>& settings) {
+    const auto model = compile(world);
+    const SignalTable& table = model->table;
+    // Every vehicle has the retarder's signals, fitted or not.
+    const auto has = [&](const std::string& signal) {
+        return table.find(signal) &&
+               (signal != "retarder.torque" || world.vehicle.driveline.retarder.torque.greatest() > 0);
+    };
     for (const UsualFault& fault : usual_faults()) {
-        if (table.find(fault.needs) && !table.find(fault_active_signal(fault.name))) {
+        if (has(fault.needs) && !table.find(fault_active_signal(fault.name))) {
             for (const std::string& setting : fault.settings) {
                 settings.push_back("fault." + fault.name + '.' + setting);
             }
@@ -263,8 +270,17 @@ ChosenDrive DriveChoices::choose(const DriveChoice& choice) const {
         std::ranges::copy(picked(weathers(), choice.weather, "weather", &Weather::name).settings,
                           std::back_inserter(setup.overrides));
     }
-    add_usual_faults(compile(read.world)->table, setup.overrides);
+    add_usual_faults(read.world, setup.overrides);
     return chosen;
+}
+
+Occasion occasion_of(const Attempt& attempt) {
+    const auto title = [](const auto& menu, const std::string& name) {
+        const auto found = std::ranges::find_if(menu, [&](const auto& each) { return each.name == name; });
+        return name.empty() ? "As the lesson has it" : found == menu.end() ? name : found->title;
+    };
+    return {replaced(attempt.began.substr(0, 16), "T", " ") + " UTC", title(loads(), attempt.load),
+            title(weathers(), attempt.weather)};
 }
 
 std::string fault_title(const std::string& name) {

@@ -4,6 +4,7 @@
 #include "rt_core/terrain/ground.h"
 #include "tools/records/records.h"
 #include "tools/run/run_plan.h"
+#include "tools/training/debrief_page.h"
 #include "tools/training/lessons.h"
 
 #include <nlohmann/json_fwd.hpp>
@@ -41,6 +42,8 @@ private:
     std::vector<std::string> grounds_;
 };
 
+/// In the words of the menus.
+Occasion occasion_of(const Attempt& attempt);
 /// The words on the button of a fault.
 std::string fault_title(const std::string& name);
 

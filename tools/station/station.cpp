@@ -178,7 +178,7 @@ std::string Station::debrief(std::int64_t attempt) {
     if (std::error_code ignored; std::filesystem::exists(kept, ignored)) {
         return read_text_file(kept, largest_debrief).text;
     }
-    std::string page = debrief_page(records_->recording_of(attempt), found->trainee);
+    std::string page = debrief_page(records_->recording_of(attempt), found->trainee, occasion_of(*found));
     try {
         store_file(kept, page);
     } catch (const BadInput& error) { // the page is shown all the same

@@ -8,6 +8,7 @@
 #include "tools/station/drive_map.h"
 #include "tools/station/rig_health.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <chrono>
@@ -39,6 +40,26 @@ std::vector<std::string> faults_in(const SignalTable& table) {
     return names;
 }
 
+/// A line for each control that the trainee does not hold where the drive has it.
+std::string hand_over_marks(const SignalTable& table, const DriveSnapshot& now) {
+    constexpr double near = 0.02; // of a pedal's travel, or rad; as on the instructor's page
+    std::string text;
+    for (const auto& [name, title] : {std::pair("driver.throttle", "Accelerator"),
+                                      {"driver.brake", "Brake"},
+                                      {"driver.clutch", "Clutch"}}) {
+        if (const SignalId id = table.id(name); std::abs(now.signals[id] - now.asked[id]) > near) {
+            text += fmt::format("\n{}: bring it from {:.0f} % to {:.0f} %", title, 100 * now.asked[id],
+                                100 * now.signals[id]);
+        }
+    }
+    const SignalId rim = table.id("driver.steering");
+    if (const double turn = now.signals[rim] - now.asked[rim]; std::abs(turn) > near) {
+        text += fmt::format("\nSteering: turn it {:.0f}° {}", std::abs(turn) / degree,
+                            turn > 0 ? "left" : "right");
+    }
+    return text;
+}
+
 RunPlan plan_under(RunRequest request, RunSupervisor& supervisor) {
     request.supervisor = &supervisor;
     return plan_run(request);
@@ -49,8 +70,10 @@ RunPlan plan_under(RunRequest request, RunSupervisor& supervisor) {
 StationDrive::StationDrive(ChosenDrive chosen, Records* records, std::uint64_t number)
     : records_(records), number_(number), attempt_(std::move(chosen.attempt)),
       ground_(std::move(chosen.ground)), plan_(plan_under(std::move(chosen.request), *this)),
-      lesson_state_(plan_.model->table.find("lesson.state")), trace_(plan_.model->table) {
+      lesson_state_(plan_.model->table.find("lesson.state")), trace_(plan_.model->table),
+      faults_(plan_.model->table) {
     if (records_) {
+        driving_.emplace(records_->folder(), attempt_.trainee_id, TraineeLock::Purpose::driving);
         attempt_.id = records_->begin_attempt(attempt_);
         plan_.request.record = records_->recording_of(attempt_.id);
     }
@@ -77,7 +100,12 @@ void StationDrive::let_go() {
     const std::unique_ptr<RewindableDrive> drive = std::move(drive_);
     lock.unlock();
     drive->close();
-    assess(last_time_, *scripts_, last_time_ > 0);
+    Assessment last = assess(last_time_, *scripts_);
+    if (!last.outcome.finished && last_verdict_) {
+        last = *last_verdict_;
+        last.outcome.rewinds = rewinds_;
+    }
+    show(std::move(last), last_time_ > 0);
 }
 
 void StationDrive::close() {
@@ -92,15 +120,17 @@ void StationDrive::close() {
     } catch (const BadInput& error) { // it stays, as unfinished
         std::cerr << error.what() + std::string("\n");
     }
+    driving_.reset();
     closed_ = true;
 }
 
-void StationDrive::assess(double time, const Scripts& scripts, bool store) {
+StationDrive::Assessment StationDrive::assess(double time, const Scripts& scripts) {
     assessed_at_ = time;
     AttemptOutcome outcome{.finished = scripts.finished(), .duration = time, .rewinds = rewinds_};
     std::vector<LessonResult::Goal> goals;
-    if (const auto result = scripts.scenario_result(); result && result->lesson) {
-        const LessonResult& lesson = *result->lesson;
+    if (auto result = scripts.scenario_result(); result && result->lesson) {
+        LessonResult& lesson = *result->lesson;
+        faults_.explain(lesson);
         outcome = {.finished = outcome.finished || had_verdict_,
                    .score = lesson.score,
                    .passed = lesson.passed,
@@ -113,12 +143,16 @@ void StationDrive::assess(double time, const Scripts& scripts, bool store) {
         }
         goals = lesson.goals;
     }
+    return {std::move(outcome), std::move(goals)};
+}
+
+void StationDrive::show(Assessment assessment, bool store) {
     if (store && records_) {
-        records_->store_outcome(attempt_.id, outcome);
+        records_->store_outcome(attempt_.id, assessment.outcome);
     }
     const std::scoped_lock lock(mutex_);
-    outcome_ = std::move(outcome);
-    goals_ = std::move(goals);
+    outcome_ = std::move(assessment.outcome);
+    goals_ = std::move(assessment.goals);
 }
 
 void StationDrive::follow(const Tick& tick, const Scripts& scripts) {
@@ -126,18 +160,24 @@ void StationDrive::follow(const Tick& tick, const Scripts& scripts) {
     last_tick_ = tick.index;
     last_time_ = tick.time;
     trace_.add(tick);
+    faults_.note(tick.time, tick.inputs, tick.signals);
     const bool judged = has_verdict(tick, scripts);
-    const bool is_news = !std::exchange(had_verdict_, judged) && judged;
+    const bool is_news =
+        (!std::exchange(had_verdict_, judged) && judged) || (records_ != nullptr && scripts.finished());
     // A verdict is stored at once, since the instructor may talk for long before ending the drive.
     if (is_news || tick.time >= assessed_at_ + assessing_period) {
-        assess(tick.time, scripts, is_news);
+        Assessment now = assess(tick.time, scripts);
+        if (judged && now.outcome.score) {
+            last_verdict_ = now;
+        }
+        show(std::move(now), is_news);
     }
     followed_ = tick.index;
 }
 
 void StationDrive::wound_to(const Tick& tick, const Scripts& scripts) {
     had_verdict_ = has_verdict(tick, scripts);
-    assess(tick.time, scripts, false);
+    show(assess(tick.time, scripts), false);
     followed_ = tick.index;
 }
 
@@ -184,15 +224,22 @@ std::string StationDrive::phase(const DriveSnapshot& now) {
 }
 
 std::string StationDrive::banner() {
-    const std::string now = phase(snapshot());
+    return banner(snapshot());
+}
+
+std::string StationDrive::banner(const DriveSnapshot& moment) {
+    const std::string now = phase(moment);
     const std::scoped_lock lock(mutex_);
     if (now == "ready" || now == "loading") {
         return attempt_.title + ": wait for the instructor";
     }
     if (now == "over" || now == "ending" || now == "ended") {
-        return outcome_.finished && outcome_.score ? outcome_.verdict : "The drive is over";
+        return outcome_.score && (outcome_.finished || now == "ended") ? outcome_.verdict
+                                                                       : "The drive is over";
     }
-    return now == "running" ? "" : now == "resuming" ? "Take the controls" : "Frozen";
+    return now == "running" ? ""
+                            : (now == "resuming" ? "Take the controls" : "Frozen") +
+                                  hand_over_marks(plan_.model->table, moment);
 }
 
 Json StationDrive::description() const {
@@ -242,7 +289,7 @@ Json StationDrive::lesson_state(const DriveSnapshot& now) {
 
 Json StationDrive::state(const std::vector<std::string>& signals, std::uint64_t after) {
     const DriveSnapshot now = snapshot();
-    Json json{{"drive", number_}, {"phase", phase(now)}};
+    Json json{{"drive", number_}, {"phase", phase(now)}, {"banner", banner(now)}};
     if (now.signals.empty()) {
         return json;
     }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "tools/records/trainee_lock.h"
 #include "tools/run/run_supervisor.h"
 #include "tools/station/drive_choices.h"
 #include "tools/station/drive_snapshot.h"
 #include "tools/station/plot_trace.h"
+#include "tools/training/fault_log.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -46,12 +48,19 @@ public:
     [[nodiscard]] std::string banner();
 
 private:
+    struct Assessment {
+        AttemptOutcome outcome;
+        std::vector<LessonResult::Goal> goals;
+    };
+
     void follow(const Tick& tick, const Scripts& scripts) override;
     void wound_to(const Tick& tick, const Scripts& scripts) override;
-    void assess(double time, const Scripts& scripts, bool store);
+    [[nodiscard]] Assessment assess(double time, const Scripts& scripts);
+    void show(Assessment assessment, bool store);
     [[nodiscard]] bool has_verdict(const Tick& tick, const Scripts& scripts) const;
     [[nodiscard]] DriveSnapshot snapshot();
     [[nodiscard]] std::string phase(const DriveSnapshot& now);
+    [[nodiscard]] std::string banner(const DriveSnapshot& moment);
     [[nodiscard]] nlohmann::ordered_json lesson_state(const DriveSnapshot& now);
 
     Records* records_;
@@ -61,6 +70,7 @@ private:
     RunPlan plan_;
     std::optional<SignalId> lesson_state_;
     PlotTrace trace_;
+    std::optional<TraineeLock> driving_;
 
     // The history's thread alone uses these, until it has been closed.
     std::optional<std::uint64_t> last_tick_;
@@ -68,6 +78,8 @@ private:
     double assessed_at_ = -unlimited;
     std::uint64_t rewinds_ = 0;
     bool had_verdict_ = false;
+    FaultLog faults_;
+    std::optional<Assessment> last_verdict_; ///< it stands until another is reached
 
     std::atomic<std::uint64_t> followed_{0}; ///< the tick that it has come to
 

@@ -2,6 +2,7 @@
 
 #include "io/text/strings.h"
 #include "rt_core/world/model.h"
+#include "tools/training/fault_log.h"
 
 #include <fmt/core.h>
 
@@ -9,17 +10,6 @@ namespace driveloop {
 namespace {
 
 constexpr std::uint64_t ticks_between_checks = 100;
-
-/// The signal of each fault's being active, and the fault's name.
-std::vector<std::pair<SignalId, std::string>> fault_signals(const SignalTable& table) {
-    std::vector<std::pair<SignalId, std::string>> faults;
-    for (SignalId id = 0; id < table.size(); ++id) {
-        if (table[id].name.starts_with("fault.") && table[id].name.ends_with(".active")) {
-            faults.emplace_back(id, replaced(split(table[id].name, '.')[1], "_", " "));
-        }
-    }
-    return faults;
-}
 
 JudgedDrive drive_reference(const RecordedLesson& recording) {
     const LessonSettings& lesson = recording.lesson();
@@ -41,20 +31,18 @@ Debrief judge_recording(const RecordedLesson& recording) {
     if (!recording.gaps().empty()) {
         debrief.notices.push_back(recording.gaps() + " The drive is judged as far as it can be replayed.");
     }
-    const auto faults = fault_signals(recording.model().table);
-    std::vector<bool> active(faults.size());
+    if (recording.branch() < recording.rewinds().size()) {
+        debrief.notices.push_back(fmt::format("This is branch {} of {}, the last that reached a verdict. "
+                                              "What was driven after it was not finished.",
+                                              recording.branch() + 1, recording.rewinds().size() + 1));
+    }
+    FaultLog faults(recording.model().table);
     bool same = true;
     LessonDrive drive = recording.new_drive();
     while (drive.ticks() < recording.ticks()) {
         recording.replay_tick(drive);
         debrief.drive.trace.note(drive, recording.lesson());
-        for (std::size_t i = 0; i < faults.size(); ++i) {
-            if (const bool now = drive.values().signals[faults[i].first] != 0; now != active[i]) {
-                debrief.faults.push_back(
-                    {drive.time(), (now ? "Fault: " : "Fault ended: ") + faults[i].second});
-                active[i] = now;
-            }
-        }
+        faults.note(drive.time(), drive.inputs(), drive.values().signals);
         const bool due = drive.ticks() % ticks_between_checks == 0 || drive.ticks() == recording.ticks();
         if (same && due && !recording.matches(drive)) {
             same = false;
@@ -65,6 +53,13 @@ Debrief judge_recording(const RecordedLesson& recording) {
         }
     }
     debrief.drive.result = drive.examiner().result();
+    faults.explain(debrief.drive.result);
+    for (const FaultLog::Spell& spell : faults.spells()) {
+        debrief.faults.push_back({spell.from, "Fault: " + faults.name(spell)});
+        if (std::isfinite(spell.to)) {
+            debrief.faults.push_back({spell.to, "Fault ended: " + faults.name(spell)});
+        }
+    }
     return debrief;
 }
 

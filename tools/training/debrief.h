@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/training/debrief_page.h"
 #include "tools/training/reruns.h"
 
 namespace driveloop {
@@ -34,6 +35,7 @@ std::vector<const Rerun*> suggestions(const std::vector<Rerun>& reruns);
 /// The command that repeats a rerun, for a POSIX shell.
 std::string rerun_command(const RecordedLesson& recording, const Deduction& deduction, const Rerun& rerun);
 
-std::string debrief_html(const RecordedLesson& recording, const Debrief& debrief, const std::string& trainee);
+std::string debrief_html(const RecordedLesson& recording, const Debrief& debrief, const std::string& trainee,
+                         const Occasion& occasion = {});
 
 } // namespace driveloop

@@ -146,7 +146,7 @@ std::string drive_timeline(const RecordedLesson& recording, const Debrief& debri
             "<text x='{0:.1f}' y='{4}' text-anchor='middle' font-size='12' fill='#7b3294'>{2}</text>\n",
             pixel(time), top - 4, word, bar_height + 4, top - 7);
     };
-    for (const Rewind& rewind : recording.rewinds()) {
+    for (const Rewind& rewind : recording.kept_rewinds()) {
         flag(static_cast<double>(rewind.back_to) * recording.run().step, "rewind");
     }
     for (const DriveEvent& fault : debrief.faults) {

@@ -18,9 +18,11 @@ std::string counted(std::size_t count, const std::string& noun) {
 }
 
 void add_summary(HtmlPage& page, const RecordedLesson& recording, const Debrief& debrief,
-                 const std::string& trainee) {
+                 const std::string& trainee, const Occasion& occasion) {
     const LessonResult& result = debrief.drive.result;
-    page.paragraph(result.verdict, result.passed ? Tone::good : Tone::bad);
+    page.paragraph(result.verdict, result.passed             ? Tone::good
+                                   : recording.has_verdict() ? Tone::bad
+                                                             : Tone::warning);
     const auto reached =
         std::ranges::count_if(result.goals, [](const auto& goal) { return !std::isnan(goal.time); });
     const std::string scripted = result.script.empty() ? "" : "the script " + in_quotes(result.script);
@@ -31,6 +33,9 @@ void add_summary(HtmlPage& page, const RecordedLesson& recording, const Debrief&
                   std::to_string(result.pass_mark), fmt::format("{} of {}", reached, result.goals.size()),
                   seconds(result.duration), std::to_string(recording.rewinds().size()),
                   std::to_string(result.revision)}}});
+    if (!occasion.date.empty()) {
+        page.table({{"Date", "Load", "Weather"}, {{occasion.date, occasion.load, occasion.weather}}});
+    }
     if (!recording.vehicle().empty()) {
         page.paragraph(recording.vehicle(), Tone::faint);
     }
@@ -117,7 +122,7 @@ PageTable events_table(const RecordedLesson& recording, const Debrief& debrief) 
     for (const DriveEvent& fault : debrief.faults) {
         add(fault.time, {fault.text, Tone::warning});
     }
-    for (const Rewind& rewind : recording.rewinds()) {
+    for (const Rewind& rewind : recording.kept_rewinds()) {
         const double step = recording.run().step;
         add(static_cast<double>(rewind.back_to) * step,
             {"Rewound to here from " + seconds(static_cast<double>(rewind.left_at) * step), Tone::warning});
@@ -165,10 +170,10 @@ void add_evidence(HtmlPage& page, const RecordedLesson& recording, const Debrief
 
 } // namespace
 
-std::string debrief_html(const RecordedLesson& recording, const Debrief& debrief,
-                         const std::string& trainee) {
+std::string debrief_html(const RecordedLesson& recording, const Debrief& debrief, const std::string& trainee,
+                         const Occasion& occasion) {
     HtmlPage page("Debrief: " + debrief.drive.result.title);
-    add_summary(page, recording, debrief, trainee);
+    add_summary(page, recording, debrief, trainee, occasion);
     add_deductions(page, recording, debrief);
     page.heading("Map");
     page.figure(drive_map(recording, debrief));
@@ -181,9 +186,9 @@ std::string debrief_html(const RecordedLesson& recording, const Debrief& debrief
     return page.html();
 }
 
-std::string debrief_page(const std::string& recording, const std::string& trainee) {
+std::string debrief_page(const std::string& recording, const std::string& trainee, const Occasion& occasion) {
     const RecordedLesson lesson(recording);
-    return debrief_html(lesson, make_debrief(lesson), trainee);
+    return debrief_html(lesson, make_debrief(lesson), trainee, occasion);
 }
 
 } // namespace driveloop

@@ -32,18 +32,48 @@ RecordedLesson::RecordedLesson(const std::string& path) : path_(path) {
         ids_.push_back(*id);
     }
 
-    changes_.resize(model_->table.size());
-    while (const auto block = reader.next_ticks()) {
-        if (block->first_tick == ticks()) { // nothing can be replayed past a gap
-            take(*block);
-        }
-    }
+    take_branch(reader);
     if (ticks() == 0) {
         throw BadInput({path}, "the recording was cut short before its first tick",
                        "Record the lesson again.");
     }
     rewinds_ = reader.rewinds();
+    branch_ = rewinds_.size();
+    const auto go_to = [&](std::size_t branch) {
+        RecordingReader other(path, branch_ = branch);
+        take_branch(other);
+    };
+    while (!has_verdict() && branch_ > 0) {
+        go_to(branch_ - 1);
+    }
+    if (!has_verdict() && !rewinds_.empty()) {
+        go_to(rewinds_.size());
+    }
+}
+
+void RecordedLesson::take_branch(RecordingReader& reader) {
+    changes_.assign(model_->table.size(), {});
+    digests_.clear();
+    while (const auto block = reader.next_ticks()) {
+        if (block->first_tick == ticks()) { // nothing can be replayed past a gap
+            take(*block);
+        }
+    }
     gaps_ = describe_gaps(reader.extent());
+}
+
+bool RecordedLesson::has_verdict() const {
+    const std::vector<InputChange>& states = changes_[model_->table.id("lesson.state")];
+    return !states.empty() && states.back().value != 0;
+}
+
+std::vector<Rewind> RecordedLesson::kept_rewinds() const {
+    std::vector<Rewind> kept;
+    for (const Rewind& rewind : std::span(rewinds_).first(branch_)) {
+        std::erase_if(kept, [&](const Rewind& earlier) { return earlier.back_to >= rewind.back_to; });
+        kept.push_back(rewind);
+    }
+    return kept;
 }
 
 void RecordedLesson::take(const TickBlock& block) {

@@ -7,6 +7,8 @@
 
 namespace driveloop {
 
+class RecordingReader;
+
 /// A lesson's world and its examiner, stepped by hand. A copy is a snapshot that can be run on.
 class LessonDrive {
 public:
@@ -34,6 +36,7 @@ public:
         return static_cast<double>(ticks_ - 1) * simulation_.step_length();
     }
     [[nodiscard]] const Simulation& simulation() const noexcept { return simulation_; }
+    [[nodiscard]] std::span<const double> inputs() noexcept { return simulation_.inputs(); }
     [[nodiscard]] const Scenario& scenario() const noexcept { return scenario_; }
     [[nodiscard]] const Examiner& examiner() const noexcept { return *scenario_.examiner(); }
     [[nodiscard]] ExpressionValues values() const noexcept {
@@ -55,7 +58,7 @@ private:
 };
 
 /// The recording of a lesson, with its world rebuilt and its inputs at hand for any tick. Of a drive that was
-/// rewound it holds the branch that was kept.
+/// rewound it holds the last branch that reached a verdict, or else the last of all.
 class RecordedLesson {
 public:
     /// Throws BadInput, also for a recording that is not of a lesson.
@@ -82,6 +85,10 @@ public:
     [[nodiscard]] const std::string& vehicle() const noexcept { return vehicle_; } ///< its description
     [[nodiscard]] std::uint64_t ticks() const noexcept { return digests_.size(); }
     [[nodiscard]] const std::vector<Rewind>& rewinds() const noexcept { return rewinds_; }
+    [[nodiscard]] std::size_t branch() const noexcept { return branch_; } ///< the number of rewinds before it
+    /// Those at which this branch was taken up again, without any that a later one took back.
+    [[nodiscard]] std::vector<Rewind> kept_rewinds() const;
+    [[nodiscard]] bool has_verdict() const;
     /// What is missing from the file, as a sentence; empty if nothing is.
     [[nodiscard]] const std::string& gaps() const noexcept { return gaps_; }
 
@@ -91,6 +98,7 @@ private:
         double value = 0;
     };
 
+    void take_branch(RecordingReader& reader);
     void take(const TickBlock& block);
 
     std::string path_;
@@ -103,6 +111,7 @@ private:
     std::vector<std::vector<InputChange>> changes_; ///< by the model's SignalId
     std::vector<std::uint64_t> digests_;
     std::vector<Rewind> rewinds_;
+    std::size_t branch_ = 0;
     std::string gaps_;
 };
 
