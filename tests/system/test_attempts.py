@@ -16,7 +16,7 @@ vehicle = "truck"
 [lesson]
 title = "Wait"
 briefing = "Wait."
-time_limit = "600 min"
+time_limit = "120 min"
 [lesson.goal.wait]
 title = "Wait"
 prompt = "Wait."
@@ -82,6 +82,18 @@ def test_a_cause_first_names_the_faults_of_its_own_branch(start):
     # The second rewind took back the first.
     assert page.count("Rewound to here") == page.count("class='rewind'") == 1
     assert all(words in page for words in (attempt["began"][:10], "Half the load", "Rain"))
+
+
+def test_a_mishap_is_run_again_without_the_instructors_fault(start):
+    run("new", "lesson", "stop.toml")
+    station = Station(start, "stop.toml", "--step", "0.005")
+    station.set_up(lesson="stop.toml", script="good")
+    for circuit in ("front", "rear"):
+        station.command("fault", name=f"{circuit}_brakes_fail")
+    assert not station.drive()["lesson"]["passed"]
+    station.end()
+    assert "faults mended, it stops" in run("debrief", "records/attempts/1.mcap").stdout
+    assert "still overruns" in run("debrief", "records/attempts/1.mcap", "--rerun", "none", status=1).stdout
 
 
 def test_a_verdict_outlasts_a_retry_that_is_abandoned(start):

@@ -161,9 +161,9 @@ void declare_debrief(const Command& program) {
     command.option("--report", options->report,
                    "The page to write (default: the recording's name, with .html)");
     command.option("--trainee", options->trainee, "The name to put on the page");
-    command.option(
-        "--rerun", options->rerun,
-        "Only run a mishap again: slower=SPEED, earlier=TIME, full_pedal, none, or a lesson's change");
+    command.option("--rerun", options->rerun,
+                   "Only run a mishap again: slower=SPEED, earlier=TIME, full_pedal, mended, none, or a "
+                   "lesson's change");
     command.option("--rule", options->rule, "The rule whose mishap --rerun takes (default: the first)");
     command.option("--record", options->record, "Record the rerun in this MCAP file");
     command.flag("--json", options->json, "Report as JSON");

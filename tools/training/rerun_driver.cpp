@@ -16,6 +16,16 @@ constexpr double way_on_piece = 1;    // m
 
 } // namespace
 
+std::vector<SignalId> fault_switches(const SignalTable& table) {
+    std::vector<SignalId> switches;
+    for (const SignalId id : table.inputs()) {
+        if (table[id].name.starts_with("fault.") && table[id].name.ends_with(".on")) {
+            switches.push_back(id);
+        }
+    }
+    return switches;
+}
+
 RerunDriver::RerunDriver(const RecordedLesson& recording, const DriveTrace& original, const Mishap& mishap,
                          const RerunChange& change, const LessonDrive& drive)
     : recording_(&recording), original_(&original), mishap_(mishap), change_(change),
@@ -23,6 +33,9 @@ RerunDriver::RerunDriver(const RecordedLesson& recording, const DriveTrace& orig
       foot_(drive.simulation()), hands_(drive.simulation()), began_(drive.time()), place_(began_) {
     if (change.kind == Kind::earlier || change.kind == Kind::full_pedal) {
         reacted_ = began_;
+    }
+    if (change.kind == Kind::mended) {
+        mended_ = fault_switches(recording.model().table);
     }
 }
 
@@ -120,6 +133,9 @@ void RerunDriver::drive(Tick& tick, Scenario& scenario) {
     steer(tick, then, scenario.variables());
     // Other vehicles and the lesson answer to this drive, and not to the recorded one.
     scenario.read(tick);
+    for (const SignalId fault : mended_) {
+        tick.inputs[fault] = 0;
+    }
     if (change_.kind == Kind::of_lesson) {
         for (const Assignment& set : recording_->lesson().changes[change_.index].sets) {
             if (const double value = set.value({tick.signals, scenario.variables()}); std::isfinite(value)) {

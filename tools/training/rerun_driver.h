@@ -8,12 +8,15 @@ namespace driveloop {
 
 /// The one thing that a rerun does otherwise.
 struct RerunChange {
-    enum class Kind : std::uint8_t { none, slower, earlier, full_pedal, of_lesson };
+    enum class Kind : std::uint8_t { none, slower, earlier, full_pedal, mended, of_lesson };
 
     Kind kind = Kind::none;
     double amount = 0;     ///< m/s slower, or s earlier
     std::size_t index = 0; ///< among the lesson's changes
 };
+
+/// The inputs that set faults off by hand.
+std::vector<SignalId> fault_switches(const SignalTable& table);
 
 /// A rollover, collision or overrun, and how the trainee came to it.
 struct Mishap {
@@ -59,6 +62,7 @@ private:
     Mishap mishap_;
     RerunChange change_;
     SignalId distance_, speed_;
+    std::vector<SignalId> mended_;
     SpeedKeeper foot_;
     PathFollower hands_;
     std::optional<GroundPath> way_on_;

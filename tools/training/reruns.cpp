@@ -95,6 +95,11 @@ std::string Rerunner::obstacle(const RerunChange& change) const {
     if (change.kind == Kind::full_pedal && original_->at(mishap_.time).brake > 0.95) {
         return "the brake pedal was already fully down";
     }
+    const auto was_on = [&](SignalId fault) { return recording_->input(fault, mishap_.time) != 0; };
+    if (change.kind == Kind::mended &&
+        std::ranges::none_of(fault_switches(recording_->model().table), was_on)) {
+        return "no fault that was set off by hand was on at the mishap";
+    }
     return "";
 }
 
@@ -110,6 +115,8 @@ Rerun Rerunner::named(const RerunChange& change) const {
                             change.amount)};
     case Kind::full_pedal:
         return {"full_pedal", "With the brake pedal fully down"};
+    case Kind::mended:
+        return {"mended", "With the instructor's faults mended"};
     case Kind::of_lesson: {
         const LessonChange& own = recording_->lesson().changes[change.index];
         return {own.name, own.text};
@@ -134,8 +141,10 @@ RerunChange Rerunner::parse(const std::string& words) const {
         change = {Kind::of_lesson, 0, static_cast<std::size_t>(own - changes.begin())};
     } else if (words == "full_pedal") {
         change = {Kind::full_pedal};
+    } else if (words == "mended") {
+        change = {Kind::mended};
     } else if (words != "none") {
-        std::vector<std::string> known{"slower=5km/h", "earlier=1s", "full_pedal", "none"};
+        std::vector<std::string> known{"slower=5km/h", "earlier=1s", "full_pedal", "mended", "none"};
         std::ranges::transform(changes, std::back_inserter(known), &LessonChange::name);
         throw BadInput(origin, in_quotes(words) + " is not a change",
                        "Write one such as: " + joined(known) + ".");
@@ -215,6 +224,7 @@ Rerun Rerunner::run(const RerunChange& change, Port* listener) {
 
 std::vector<Rerun> Rerunner::search() {
     std::vector<std::vector<RerunChange>> ladders{{{}}};
+    ladders.push_back({{Kind::mended}});
     for (std::size_t i = 0; i < recording_->lesson().changes.size(); ++i) {
         ladders.push_back({{Kind::of_lesson, 0, i}});
     }
