@@ -34,5 +34,6 @@ target_link_libraries(driveloop PRIVATE driveloop_tools)
 install(TARGETS driveloop)
 
 add_subdirectory(library)
+add_subdirectory(package)
 add_subdirectory(view)
 add_subdirectory(yardstick)

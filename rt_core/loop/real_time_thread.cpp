@@ -43,9 +43,12 @@ std::string isolated_cpus() {
 }
 
 void serve_loop_of_priority(int priority) noexcept {
-    if (priority > 1) {
-        const sched_param parameters{.sched_priority = priority - 1};
-        sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &parameters);
+    // A thread that asks to be just above the loop may pass the user's limit, and then takes the loop's own.
+    for (int tried = priority - 1; tried > 0 && tried >= priority - 2; --tried) {
+        const sched_param parameters{.sched_priority = tried};
+        if (sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &parameters) == 0) {
+            return;
+        }
     }
 }
 
