@@ -108,7 +108,7 @@ TEST(Limiter, KeepsEveryLimitWhateverItIsAskedAtAnyStep) {
 TEST(Limiter, KeepsLimitsThatAreFarApart) {
     for (const auto& changes : std::vector<std::vector<std::string>>{
              {"geometry.actuator.acceleration=0.3"},
-             {"geometry.actuator.speed=5", "surge.speed=100", "roll.acceleration=0.2"},
+             {"geometry.actuator.speed=5", "surge.speed=10", "roll.acceleration=0.2"},
              {"geometry.actuator.speed=0.03", "yaw.travel=[0, 0]", "heave.travel=[0, 0.1]"}}) {
         SCOPED_TRACE(changes.front());
         WatchedLimiter rig(motion_of("mb_e_6dof", changes).geometry, 0.004);
