@@ -15,7 +15,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <iostream>
 
 namespace driveloop {
@@ -94,10 +93,7 @@ void check_flags(const Options& options) {
         throw BadInput({"--fit"}, "--parameter, --fit-on and --save are for a fit",
                        "Add --fit, or leave them out.");
     }
-    if (std::error_code ignored; !options.force && std::filesystem::exists(options.save, ignored)) {
-        throw BadInput({options.save}, "already exists",
-                       "Choose another name, or add --force to replace it.");
-    }
+    refuse_to_replace(options.save, options.force, "--save");
     if (options.csv.empty() && !options.signals.empty()) {
         throw BadInput({"--signals"}, "there is no file to write these signals to", "Add --csv FILE.");
     }

@@ -3,9 +3,9 @@
 #include "io/text/strings.h"
 #include "io/text/text_file.h"
 #include "tools/cli/command.h"
+#include "tools/run/output_paths.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <iostream>
 
 namespace driveloop {
@@ -49,10 +49,7 @@ ExitStatus make_file(const Options& options) {
         std::cout << text;
         return ExitStatus::done;
     }
-    if (std::error_code ignored; !options.force && std::filesystem::exists(options.file, ignored)) {
-        throw BadInput({options.file}, "already exists",
-                       "Choose another name, or add --force to replace it.");
-    }
+    refuse_to_replace(options.file, options.force);
     store_file(options.file, text);
     std::cout << "Wrote " << options.file << ". Edit it, then run: driveloop check " << options.file << '\n';
     return ExitStatus::done;

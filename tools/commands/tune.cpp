@@ -23,13 +23,6 @@ struct TuneOptions {
     bool json = false;
 };
 
-void refuse_to_replace(const TuneOptions& options, const std::string& path) {
-    if (std::error_code ignored; !options.force && std::filesystem::exists(path, ignored)) {
-        throw BadInput({path}, "already exists",
-                       "Choose another name with --output, or add --force to replace it.");
-    }
-}
-
 std::vector<std::string> heading_of(const SpecSheet& sheet, const Tuning& tuning) {
     const std::string name = std::filesystem::path(sheet.path).filename().string();
     std::vector<std::string> lines{
@@ -62,7 +55,7 @@ ExitStatus tune(const TuneOptions& options) {
     std::vector<std::string> inputs = ProvingVehicle("", bench.draft(bench.start()).tree()).files();
     inputs.insert(inputs.end(), sheet.files.begin(), sheet.files.end());
     check_outputs({{"--output", output.string()}, {"--report", page}, {"the report's JSON", data}}, inputs);
-    refuse_to_replace(options, output.string());
+    refuse_to_replace(output.string(), options.force, "--output");
 
     const auto began = std::chrono::steady_clock::now();
     const auto progress = [&](const std::string& doing) {
@@ -81,7 +74,8 @@ ExitStatus tune(const TuneOptions& options) {
     fmt::print("{}", options.json ? json : to_text(tuning));
     store_file(page, to_html(tuning, sheet, vehicle, text));
     store_file(data, json);
-    refuse_to_replace(options, output.string()); // one may have been saved there in the meantime
+    refuse_to_replace(output.string(), options.force,
+                      "--output"); // one may have been saved there in the meantime
     store_file(output, text);
     if (!options.json) {
         fmt::print("Wrote {}, {} and {}.\n", output.string(), page, data);

@@ -63,4 +63,12 @@ void check_outputs(const std::vector<OutputPath>& outputs, const std::vector<std
     problems.throw_if_any();
 }
 
+void refuse_to_replace(const std::string& path, bool forced, const std::string& flag) {
+    if (std::error_code ignored; !forced && std::filesystem::exists(path, ignored)) {
+        throw BadInput({path}, "already exists",
+                       "Choose another name" + (flag.empty() ? "" : " with " + flag) +
+                           ", or add --force to replace it.");
+    }
+}
+
 } // namespace driveloop

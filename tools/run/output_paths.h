@@ -14,4 +14,7 @@ struct OutputPath {
 /// It touches no file, so that one bad path costs none of the others their contents.
 void check_outputs(const std::vector<OutputPath>& outputs, const std::vector<std::string>& inputs);
 
+/// For a file that a user may have written by hand. Throws BadInput if it exists, unless `forced`.
+void refuse_to_replace(const std::string& path, bool forced, const std::string& flag = "");
+
 } // namespace driveloop
