@@ -311,7 +311,7 @@ struct RoleRow {
     int stage;
     const char* settles;
     const char* also;
-    char pace; ///< s for smooth, n for noisy, l for long
+    char pace; ///< s for smooth, n for noisy, c for cycling, l for long
 };
 
 // Each stage leaves only its own unknowns, once those before it are done. Tests whose order is free stand
@@ -327,8 +327,8 @@ constexpr auto role_rows = std::to_array<RoleRow>({
     {"acceleration", 6, "driveline_loss", "engine_torque final_drive converter_scale", 's'},
     {"creep", 7, "idle_speed", "converter_scale rolling_resistance", 's'},
     {"retarder", 8, "retarder_torque", "", 's'},
-    {"braking dive", 12, "spring_rate", "cg_height", 'n'},
-    {"braking", 9, "brake_torque grip", "", 'n'},
+    {"braking dive", 12, "spring_rate", "cg_height", 'c'},
+    {"braking", 9, "brake_torque grip", "", 'c'},
     {"brake_fade", 10, "brake_heat_capacity", "brake_torque grip", 'l'},
     {"turning_circle", 11, "steering_lock", "", 'n'},
     {"ride_height", 12, "spring_rate", "", 'n'},
@@ -357,7 +357,8 @@ TargetRole role_of(const SpecTarget& target) {
         return each.test == test || each.test == test + " " + target.figure.name ||
                (target.run.conditions.gear && each.test == test + " gear");
     });
-    return {row.stage, split(row.settles, ' '), split(row.also, ' '), row.pace == 's', row.pace == 'l'};
+    return {row.stage,       split(row.settles, ' '), split(row.also, ' '),
+            row.pace == 's', row.pace == 'l',         row.pace == 'c'};
 }
 
 } // namespace driveloop

@@ -25,6 +25,7 @@ struct TargetRole {
     std::vector<std::string> also;    ///< those to turn to if they are not enough
     bool smooth = false;              ///< it has no search or control cycle, so small changes show clearly
     bool slow = false;                ///< it costs too much to try against every parameter
+    bool cycles = false; ///< a controller cycles in it, as ABS does, so the long step scatters its result
 };
 
 TargetRole role_of(const SpecTarget& target);

@@ -125,8 +125,7 @@ std::shared_ptr<const ProvingVehicle> TuningBench::build(const ParameterValues& 
 std::optional<ProvingResult> TuningBench::run(const ParameterValues& values, const SpecTarget& target,
                                               bool long_step) {
     constexpr std::size_t most_vehicles = 200;
-    // At the long step an ABS stop scatters by more than its tolerance, and a stop is short anyway.
-    long_step = long_step && target.run.test->name != std::string_view("braking");
+    long_step = long_step && !role_of(target).cycles;
     const auto& [from, to, over, gear, pedal] = target.run.conditions;
     const std::pair vehicle_key{values, fmt::format("{} {} {}", long_step, target.payload.value_or(-1),
                                                     target.friction.value_or(-1))};
