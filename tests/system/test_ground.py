@@ -39,7 +39,8 @@ def refusal(ground, **keys):
 
 
 def drive(ground, *flags):
-    write("go.csv", "time,driver.selector,driver.throttle\n0,1,0.25\n4,1,0.25\n")
+    throttle = 0.6 if Path(ground).name == "handmade_platform.crg" else 0.25  # it has half-metre teeth of 50 %
+    write("go.csv", f"time,driver.selector,driver.throttle\n0,1,{throttle}\n4,1,{throttle}\n")
     outputs = ["--csv", "out.csv", "--signals", "body.x,body.y,body.z,body.roll,body.pitch,contact.ground_force"]
     run("run", "--ground", ground, "--inputs", "go.csv", *outputs, *flags)
     return list(zip(*(read_csv("out.csv")[f"body.{axis}"] for axis in "xyz")))
@@ -51,9 +52,9 @@ def assert_can_be_driven_on(ground):
         path = drive(ground, "--vehicle", vehicle)
         log = read_csv("out.csv")
         assert max(map(abs, log["body.roll"] + log["body.pitch"])) < 0.5, (ground, vehicle)
-        # Half-metre rubble bellies the car, and half-metre teeth of 50 % stop a laden truck on this throttle.
+        # Half-metre rubble or teeth belly the car.
         bellied = vehicle == "car" and max(log["contact.ground_force"][-50:]) > 0
-        if not bellied and Path(ground).name != "handmade_platform.crg":
+        if not bellied:
             assert math.dist(path[0][:2], path[-1][:2]) > (3 if vehicle == "car" else 1), (ground, vehicle)
         below = heights(ground, [(x, y) for x, y, _ in path])
         for point, height in zip(path[::10], below[::10]):
