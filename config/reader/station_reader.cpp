@@ -1,20 +1,14 @@
 #include "config/reader/station_reader.h"
 
+#include "config/reader/endpoint_reader.h"
 #include "io/text/strings.h"
 
 namespace driveloop {
 
 StationSettings read_station(const Section& station) {
-    StationSettings settings{.origin = station.origin("port")};
-    const std::string address = station.text_or("address", "127.0.0.1");
-    if (const auto parsed = IpAddress::parse(address)) {
-        settings.local.address = *parsed;
-    } else {
-        station.refuse("address", in_quotes(address) + " is not an IP address",
-                       R"(Write it in numbers and without a port, as "192.168.1.20".)");
-    }
-    settings.local.port =
-        static_cast<std::uint16_t>(station.whole_or("port", default_station_port, {0, 65535}));
+    StationSettings settings{.origin = station.origin("listen")};
+    settings.local =
+        read_listen(station, default_station_port).value_or(Endpoint{loopback, default_station_port});
     for (const std::string& host : station.texts("hosts")) {
         const std::string& name = settings.hosts.emplace_back(lower_case(host));
         if (name.empty() ||

@@ -95,7 +95,7 @@ TelemetrySettings read_stream(const std::string& name, const Section& stream) {
             stream.choice("format", words, named < words.size() ? std::optional(named) : std::nullopt)),
         .origin = stream.origin("")};
     const bool known = stream.problem_count() == problems;
-    settings.to = read_endpoint(stream, "to").value_or(Endpoint{loopback, usual_port(settings.format)});
+    settings.to = read_to(stream).value_or(Endpoint{loopback, usual_port(settings.format)});
     if (settings.to.port == 0 && known) {
         stream.refuse(
             "to", "this format has no usual port",

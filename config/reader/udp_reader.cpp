@@ -1,5 +1,7 @@
 #include "config/reader/udp_reader.h"
 
+#include "config/reader/endpoint_reader.h"
+
 #include <fmt/core.h>
 
 namespace driveloop {
@@ -23,11 +25,11 @@ std::vector<IpAddress> read_allow_list(const Section& udp, const IpAddress& loca
                        "List each host that may send.");
         } else if (local.is_loopback() && !allow.back().is_loopback()) {
             udp.refuse("allow", fmt::format("{} cannot reach a link that listens on loopback", text),
-                       "Set address to this host's own address on that network.");
+                       "Set listen to this host's own address on that network.");
         }
     }
     if (allow.empty() && !local.is_loopback()) {
-        udp.refuse("address", fmt::format("any host that reaches {} could drive the rig", to_string(local)),
+        udp.refuse("listen", fmt::format("any host that reaches {} could drive the rig", to_string(local)),
                    R"(List the hosts that may send, as allow = ["192.168.1.20"].)");
     }
     return allow;
@@ -45,7 +47,7 @@ UdpDestination read_destination(const Section& send, const IpAddress& local) {
     } else if ((local.is_loopback() && !endpoint->address.is_loopback()) ||
                (local.is_v4() != endpoint->address.is_v4() && (local.is_v4() || !local.is_any()))) {
         send.refuse("to", fmt::format("{} cannot be reached from {}", to, to_string(local)),
-                    "Set the link's address to this host's own address on that network.");
+                    "Set listen to this host's own address on that network.");
     }
     UdpDestination destination{.endpoint = endpoint.value_or(Endpoint{}),
                                .signals = send.texts("signals"),
@@ -62,14 +64,12 @@ UdpDestination read_destination(const Section& send, const IpAddress& local) {
 
 UdpSettings read_udp(const Section& udp) {
     UdpSettings settings;
-    settings.local.address = read_address(udp, "address", udp.text_or("address", "127.0.0.1"));
-    settings.local.port =
-        static_cast<std::uint16_t>(udp.whole_or("port", default_udp_port, {.low = 0, .high = 65535}));
-    settings.origin = udp.origin("port");
+    settings.local = read_listen(udp, default_udp_port).value_or(Endpoint{loopback, default_udp_port});
+    settings.origin = udp.origin("listen");
     settings.allow = read_allow_list(udp, settings.local.address);
     settings.cockpit = udp.flag_or("cockpit", settings.cockpit);
     settings.end_on_goodbye = udp.flag_or("end_on_goodbye", settings.end_on_goodbye);
-    settings.silence = udp.value_or("silence", settings.silence, Quantity::time, {.low = 0.01, .high = 60});
+    settings.silence = udp.value_or("timeout", settings.silence, Quantity::time, {.low = 0.01, .high = 60});
     settings.ticks_per_input =
         udp.whole_or("ticks_per_input", settings.ticks_per_input, {.low = 1, .high = 100'000});
     const Section send = udp.section("send");

@@ -33,7 +33,7 @@ std::unique_ptr<UdpSocket> bind_socket(const UdpSettings& settings) {
         if (error.code() == std::errc::address_in_use) {
             throw BadInput(settings.origin, fmt::format("the UDP port {} is in use", place),
                            fmt::format("Stop the program that holds it (`ss -ulpn sport = :{}` names it), or "
-                                       "choose another with --set rig.udp.port=NUMBER.",
+                                       "choose another with --set rig.udp.listen=PORT.",
                                        settings.local.port));
         }
         throw BadInput(

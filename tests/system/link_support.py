@@ -20,6 +20,6 @@ def start_simulator(start, *arguments, silence=60, keys=""):
     port = free_port()
     Path("rig.toml").write_text(
         'kind = "rig"\nversion = 1\n[timing]\nstall = 60\nmax_lateness = 60\n'
-        f"[udp]\nport = {port}\nsilence = {silence}\n{keys}\n"
+        f"[udp]\nlisten = {port}\ntimeout = {silence}\n{keys}\n"
     )
     return start("run", "--rig", "rig.toml", "--json", *arguments), port

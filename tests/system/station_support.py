@@ -20,7 +20,7 @@ HOSTILE_NAMES = [
 class Station:
     def __init__(self, start, *arguments, clock="fast", records="records", within=()):
         """`within` is a command that runs the rest of its words."""
-        words = ["run", "--station", "--set", "rig.station.port=0", "--clock", clock, "--records", records]
+        words = ["run", "--station", "--set", "rig.station.listen=0", "--clock", clock, "--records", records]
         program, *words = [*within, PROGRAM, *words, *BUSY_HOST, *arguments]
         self.child = start(*words, program=program)
         self.child.wait_for_output("?token=")

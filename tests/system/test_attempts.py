@@ -111,7 +111,7 @@ def test_a_drive_that_is_ended_early_is_not_finished_and_not_failed(start):
     station = waiting_station(start)
     state = abandon(station)
     attempt, page = attempt_and_page(station)
-    assert attempt["result"] == "not finished" and "not finished" in run("records", "show", "Ada", *HERE).stdout
+    assert attempt["result"] == "unfinished" and "unfinished" in run("records", "show", "Ada", *HERE).stdout
     assert state["banner"] == state["lesson"]["verdict"] == attempt["verdict"]
     assert attempt["verdict"].startswith("Not finished") and attempt["verdict"] in page
     assert "Failed" not in page and "and a fail" not in page

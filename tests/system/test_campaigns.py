@@ -62,7 +62,7 @@ def test_the_shipped_brake_campaign_passes_and_its_shards_give_the_same_verdicts
     stops = [each["measures"]["stopping_distance"]["value"] for each in whole["runs"] if each["suite"] == "straight"]
     assert len(set(stops)) == len(stops)
 
-    in_shards(3, "brakes", "--out", "spread")
+    in_shards(3, "brakes", "--output", "spread")
     assert verdicts(run_json("test", "--merge", "spread")) == verdicts(whole)
 
 
@@ -180,17 +180,17 @@ def test_a_run_that_misses_its_deadlines_is_invalid_and_is_tried_again():
 
 
 def test_shards_are_merged_only_if_they_are_all_there_and_alike():
-    whole = run_json("test", write(COASTING), "--out", "whole", status=1)
-    run("test", "night.toml", "--shard", "1/2", "--out", "here", status=1)
+    whole = run_json("test", write(COASTING), "--output", "whole", status=1)
+    run("test", "night.toml", "--shard", "1/2", "--output", "here", status=1)
     assert "missing: 2/2" in run("test", "--merge", "here", status=2).stderr
-    run("test", "night.toml", "--shard", "2/2", "--out", "there", "--set", "vehicle.body.mass=2000", status=1)
+    run("test", "night.toml", "--shard", "2/2", "--output", "there", "--set", "vehicle.body.mass=2000", status=1)
     assert "other files, flags" in run("test", "--merge", "here", "there", status=2).stderr
 
-    run("test", write(COASTING, "elsewhere/night.toml"), "--shard", "2/2", "--out", "there", status=1)
-    merged = run_json("test", "--merge", "here", "there/shard_2_of_2", "--out", "merged", status=1)
+    run("test", write(COASTING, "elsewhere/night.toml"), "--shard", "2/2", "--output", "there", status=1)
+    merged = run_json("test", "--merge", "here", "there/shard_2_of_2", "--output", "merged", status=1)
     assert verdicts(merged) == verdicts(whole)
     assert recordings("merged") == recordings("whole") != []
-    assert run_json("test", "night.toml", "--shard", "7/7", "--out", "here")["runs"] == []
+    assert run_json("test", "night.toml", "--shard", "7/7", "--output", "here")["runs"] == []
     assert "one of 7 shards" in run("test", "--merge", "here", status=2).stderr
 
 

@@ -65,7 +65,7 @@ def command(brake, count, error=0):
 def test_signals_go_out_in_the_messages_units_at_their_cycle_times():
     result = play("""dbc = "bus.dbc"
         under_test = "Unit"
-        send.Pages.signals = { A = 17, B = { signal = "driver.selector", gain = 3, offset = 31 } }
+        send.Pages.signals = { A = 17, B = { signal = "driver.selector", scale = 3, offset = 31 } }
         [rig.can.bus.send.Speeds]
         protection = "toyota"
         counter = "Count"

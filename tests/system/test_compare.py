@@ -210,14 +210,14 @@ def test_a_fit_finds_a_twins_drag_and_saves_it() -> None:
     setup = write("s.toml", COASTING)
     run("compare", setup, trace, status=1)
     report = run_json(
-        "compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area", "--save", "fitted.toml"
+        "compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area", "--output", "fitted.toml"
     )
     fit = report["fit"]
     assert fit["parameters"][0]["value"] == pytest.approx(0.8, rel=0.005)
     assert (fit["from"], fit["to"], report["from"], report["to"]) == (0, 6, 6, 12)
     assert fit["judged_before"][0]["rms_error"] > 0.3 and fit["unsettled"] == []
     run("compare", "fitted.toml", trace)
-    again = ["compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area", "--save", "fitted.toml"]
+    again = ["compare", setup, trace, "--fit", "--parameter", "vehicle.body.drag_area", "--output", "fitted.toml"]
     assert "--force" in run(*again, status=2).stderr
 
     bounded = run_json(

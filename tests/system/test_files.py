@@ -178,12 +178,12 @@ def test_bench_times_a_moving_vehicle_and_keeps_the_best_run():
     report = run_json("bench", "--vehicle", "truck", "--ticks", 5000)
     assert len(report["runs_us"]) == 5
     assert report["tick_us"] == min(report["runs_us"]) > 0
-    assert report["final_speed_mps"] > 1
+    assert report["final_speed"] > 1
 
 
 def test_the_ratio_takes_turns_and_sets_the_best_runs_against_each_other():
     sides = [("bullet_yardstick", "step_us", "6 5 4 7 8"), ("driveloop", "tick_us", "9 6 9 7 9 9")]
-    rest = '"wheels_on_ground": 4, "final_speed_mps": 20, "spread_us": {"mean": 5, "p99.9": 8}'
+    rest = '"wheels_on_ground": 4, "final_speed": 20, "spread_us": {"mean": 5, "p99_9": 8}'
     for name, key, times in sides:
         report = f'{{"{key}": %s, {rest}}}'
         script = f"#!/bin/sh\necho {name} >>turns\nset -- - {times}\nshift $(grep -c {name} turns)\n"

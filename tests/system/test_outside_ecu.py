@@ -98,7 +98,7 @@ def test_the_emulated_unit_serves_one_run_after_another(start):
     bench = ["run", "--rig", "abs_ecu", "--clock", "lockstep", "--duration", 0.1, "--json"]
     first = start(*bench, "--set", "rig.can.chassis.listen=0")
     port = port_of(first)
-    start("emulate", "ecu", "--to", port, "--keep", "--wait", 100)
+    start("emulate", "ecu", "--to", port, "--repeat", "--wait", 100)
     first.wait()
     assert json.loads(run(*bench, "--set",
                           f"rig.can.chassis.listen={port}").stdout)["ports"]["can.chassis"]["received"] == 20

@@ -18,7 +18,7 @@ from support import PROGRAM, read_csv, run, run_json, wait_until
 
 # Limits that no busy host reaches, for the tests that are not about them.
 PATIENT = ["--set", "rig.timing.max_lateness=60 s", "--set", "rig.timing.stall=60 s"]
-LINK = ["--rig", "udp", "--set", "rig.udp.port=0", "--set", "rig.udp.silence=60 s"]
+LINK = ["--rig", "udp", "--set", "rig.udp.listen=0", "--set", "rig.udp.timeout=60 s"]
 BEND = "time,driver.selector,driver.throttle,driver.steering\n0,1,0.4,0.5\n600,1,0.4,0.5\n"
 
 
@@ -203,7 +203,7 @@ def test_doctor_measures_the_host_and_advises():
 
 def test_the_demo_drives_the_truck_and_its_recording_replays():
     Path("demo.mcap").write_text("kept")
-    result = run("demo", *PATIENT, "--set", "rig.udp.silence=60 s")
+    result = run("demo", *PATIENT, "--set", "rig.udp.timeout=60 s")
     assert all(re.search(shown, result.stderr) for shown in ("lock-up", "retarder", "D[3-6]", "ABS"))
     for words in ("Timing of", "replay demo-2.mcap", "run --vehicle truck"):
         assert words in result.stdout
@@ -213,7 +213,7 @@ def test_the_demo_drives_the_truck_and_its_recording_replays():
 
 @pytest.mark.parametrize("victim, number, status", [("demo", signal.SIGINT, 0), ("cockpit", signal.SIGKILL, 3)])
 def test_the_demo_ends_with_either_of_its_processes(start, victim, number, status):
-    demo = start("demo", *PATIENT, "--set", "rig.udp.silence=60 s")
+    demo = start("demo", *PATIENT, "--set", "rig.udp.timeout=60 s")
     drive_a_while(demo)
     cockpit = child_of(demo.process.pid)
     os.kill(cockpit if victim == "cockpit" else demo.process.pid, number)

@@ -91,7 +91,7 @@ def test_steering_that_looks_like_degrees_is_remarked_on():
 def test_bench_reports_the_best_of_its_runs_of_a_moving_vehicle():
     report = run_json("bench", "--vehicle", "truck", "--ticks", 3000, "--runs", 3)
     assert (report["kind"], report["vehicle"], report["ticks"], len(report["runs_us"])) == ("bench", "truck", 3000, 3)
-    assert report["tick_us"] == min(report["runs_us"]) > 0 and report["final_speed_mps"] > 1
+    assert report["tick_us"] == min(report["runs_us"]) > 0 and report["final_speed"] > 1
     assert "whole number" in run("bench", "--runs", 1.5, status=2).stderr
 
 
@@ -159,7 +159,7 @@ def test_a_port_in_use_costs_no_earlier_output():
     Path("old.mcap").write_text("kept")
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as holder:
         holder.bind(("127.0.0.1", 0))
-        port = f"rig.udp.port={holder.getsockname()[1]}"
+        port = f"rig.udp.listen={holder.getsockname()[1]}"
         assert "in use" in run("run", "--rig", "udp", "--set", port, "--record", "old.mcap", status=2).stderr
     assert Path("old.mcap").read_text() == "kept"
 

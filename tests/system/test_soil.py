@@ -108,8 +108,8 @@ def test_a_broken_library_is_refused_at_its_line():
 def test_the_soil_bin_pulls_harder_and_digs_deeper_with_slip():
     report = run_json("soil", "soft_field", "--plot", "bin.svg")
     driven = [point["model"] for point in report["points"] if point["slip"] >= 0]
-    assert driven[0]["pull_N"] < driven[1]["pull_N"] < driven[2]["pull_N"] < 10e3 * 0.6
-    assert [point["sinkage_m"] for point in driven[2:]] == sorted(point["sinkage_m"] for point in driven[2:])
+    assert driven[0]["pull"] < driven[1]["pull"] < driven[2]["pull"] < 10e3 * 0.6
+    assert [point["sinkage"] for point in driven[2:]] == sorted(point["sinkage"] for point in driven[2:])
     assert ElementTree.parse("bin.svg").getroot().tag.endswith("svg")
     assert "has no soil" in run("soil", "flat", status=2).stderr
 
@@ -124,7 +124,7 @@ def test_the_documented_plot_is_the_programs_own():
 def test_bench_gives_the_spread_of_the_ticks():
     flags = ["--ground", "soft_field", "--ticks", 2000, "--runs", 1, "--spread"]
     spread = run_json("bench", "--vehicle", "offroad_4x4", *flags)["spread_us"]
-    assert 0 < spread["mean"] <= spread["worst"] and 0 < spread["p99.9"] <= spread["worst"]
+    assert 0 < spread["mean"] <= spread["greatest"] and 0 < spread["p99_9"] <= spread["greatest"]
 
 
 def drive_4x4(ground, seconds, signals, *settings, **inputs):

@@ -61,8 +61,8 @@ def test_a_token_file_keeps_the_token_and_hosts_adds_a_name(start):
     assert Path("token").stat().st_mode & 0o077 == 0
     assert first.request("/", headers={"Host": "sim.school.example"})[0] == 200
 
-    taken = run("run", "--station", "--records", "records", "--set", f"rig.station.port={first.port}", status=2)
-    assert "cannot listen" in taken.stderr and "rig.station.port" in taken.stderr
+    taken = run("run", "--station", "--records", "records", "--set", f"rig.station.listen={first.port}", status=2)
+    assert "cannot listen" in taken.stderr and "rig.station.listen" in taken.stderr
     Path("token").write_text("1234")
     assert "at least 16" in run("run", "--station", *keys, status=2).stderr
 
@@ -183,7 +183,7 @@ def test_a_browser_that_stops_reading_changes_no_result_and_makes_no_memory_grow
 
 def test_a_cockpit_keeps_its_link_through_a_freeze_and_the_run_ends_at_rest(start):
     port = free_port()
-    udp = ("--set", f"rig.udp.port={port}", "--set", "rig.udp.silence=60")
+    udp = ("--set", f"rig.udp.listen={port}", "--set", "rig.udp.timeout=60")
     station = Station(start, *udp, "--json", "--csv", "cab.csv", "--signals", "station.frozen,body.x", clock="realtime")
     station.child.wait_for_output("Listening on")
     with closing(Link(port=port, patience=PATIENCE_S)) as link:

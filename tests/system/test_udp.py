@@ -144,7 +144,7 @@ def test_a_restarted_cockpit_is_taken_back_but_must_arm_again(start):
 
 def test_the_usual_silence_of_100_ms_is_a_fault(start):
     port = free_port()
-    start("run", "--rig", "udp", "--set", f"rig.udp.port={port}", "--set", "rig.timing.stall=60")
+    start("run", "--rig", "udp", "--set", f"rig.udp.listen={port}", "--set", "rig.timing.stall=60")
     with connect(port) as link:
         listen_until(link, ["safety.fault"], lambda now: now["safety.fault"] == NOT_ARMED)
         link.send_inputs({"driver.throttle": 0})

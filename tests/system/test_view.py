@@ -103,7 +103,7 @@ def test_frozen_views_change_no_result_and_make_no_memory_grow(display, start):
 def test_the_keys_drive_and_closing_the_window_ends_the_run(display, start):
     display()
     log = ["--csv", "drive.csv", "--signals", "driver.*,body.*"]
-    simulator = start("run", "--view", *log, *PATIENT, "--set", "rig.view.silence=100 s")
+    simulator = start("run", "--view", *log, *PATIENT, "--set", "rig.view.timeout=100 s")
     wait_until(lambda: seconds_run(simulator) >= 0, "the run to begin")
 
     def keys(*words):

@@ -167,7 +167,7 @@ TEST_F(WholeTick, IsCleanOnACycleAndThroughEveryFault) {
 
 TEST_F(WholeTick, IsCleanAsAUdpCockpitComesAndGoes) {
     RunRequest drive = request();
-    drive.setup.overrides.emplace_back("rig.udp.port=0");
+    drive.setup.overrides.emplace_back("rig.udp.listen=0");
     GuardedRun run(drive);
     for (int cockpits = 0; cockpits < 2; ++cockpits) {
         LinkClient cockpit(*Endpoint::parse(run.ports.udp_address()));

@@ -159,7 +159,7 @@ StoredResults run_campaign(const CampaignRequest& request) {
     if (const auto earlier = request.earlier == EarlierResults::dropped ? std::nullopt : folder.earlier()) {
         if (earlier->name != runs.results().name) {
             throw BadInput({folder.path()}, "this folder holds the results of the campaign " + earlier->name,
-                           "Name another folder with --out, or add --fresh to replace them.");
+                           "Name another folder with --output, or add --fresh to replace them.");
         }
         if (request.earlier == EarlierResults::kept || !earlier->complete()) {
             runs.resume(*earlier, folder.path());

@@ -102,7 +102,7 @@ fs::path destination(const ShardsByIndex& shards, const std::string& out) {
     const fs::path chosen = out.empty() ? (folder / "..").lexically_normal() : fs::path(out);
     for (const auto& [index, shard] : shards) {
         if (std::error_code ignored; fs::equivalent(chosen, shard.folder, ignored)) {
-            throw BadInput({"--out"}, fmt::format("{} is the folder of shard {}", out, index),
+            throw BadInput({"--output"}, fmt::format("{} is the folder of shard {}", out, index),
                            "Name another folder.");
         }
     }
@@ -132,7 +132,7 @@ StoredResults merge_shards(const std::vector<std::string>& folders, const std::s
     ResultsFolder folder(destination(shards, out));
     if (const auto earlier = folder.earlier(); earlier && earlier->name != whole.name) {
         throw BadInput({folder.path()}, "this folder holds the results of the campaign " + earlier->name,
-                       "Name another folder with --out.");
+                       "Name another folder with --output.");
     }
     folder.begin(whole);
     for (const auto& [index, shard] : shards) {

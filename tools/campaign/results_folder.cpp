@@ -46,7 +46,7 @@ ResultsFolder::ResultsFolder(fs::path path) : path_(std::move(path)) {
     if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         close(lock_);
         throw BadInput({path_}, "another campaign is writing to this folder",
-                       "Wait for it to end, or name another folder with --out.");
+                       "Wait for it to end, or name another folder with --output.");
     }
 }
 

@@ -118,10 +118,10 @@ ExitStatus bench(const Options& options) {
     const std::string vehicle = options.setup.vehicle.empty() ? "car" : options.setup.vehicle;
     if (options.json) {
         nlohmann::ordered_json report{
-            {"kind", "bench"}, {"version", 1},    {"vehicle", vehicle}, {"step_s", run.step},
-            {"ticks", ticks},  {"tick_us", best}, {"runs_us", costs},   {"final_speed_mps", run.final_speed}};
+            {"kind", "bench"}, {"version", 1},    {"vehicle", vehicle}, {"step", run.step},
+            {"ticks", ticks},  {"tick_us", best}, {"runs_us", costs},   {"final_speed", run.final_speed}};
         if (options.spread) {
-            report["spread_us"] = {{"mean", spread.mean}, {"p99.9", spread.p999}, {"worst", spread.worst}};
+            report["spread_us"] = {{"mean", spread.mean}, {"p99_9", spread.p999}, {"greatest", spread.worst}};
         }
         fmt::print("{}\n", report.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
     } else {

@@ -93,7 +93,8 @@ ExitStatus list(const Options& options) {
         }
     }
     if (options.json) {
-        std::cout << nlohmann::ordered_json{{"version", 1}, {"messages", messages}}.dump(2) << '\n';
+        std::cout << nlohmann::ordered_json{{"kind", "dbc"}, {"version", 1}, {"messages", messages}}.dump(2)
+                  << '\n';
     }
     return ExitStatus::done;
 }

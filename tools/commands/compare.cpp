@@ -33,7 +33,7 @@ struct Options {
     bool force = false;
     std::vector<std::string> parameters;
     std::string fit_on;
-    std::string save;
+    std::string output;
     std::string jobs;
 };
 
@@ -89,11 +89,11 @@ std::vector<FitRequest> choose_parameters(const Options& options, const FitSetti
 }
 
 void check_flags(const Options& options) {
-    if (!options.fit && !(options.parameters.empty() && options.fit_on.empty() && options.save.empty())) {
-        throw BadInput({"--fit"}, "--parameter, --fit-on and --save are for a fit",
+    if (!options.fit && !(options.parameters.empty() && options.fit_on.empty() && options.output.empty())) {
+        throw BadInput({"--fit"}, "--parameter, --fit-on and --output are for a fit",
                        "Add --fit, or leave them out.");
     }
-    refuse_to_replace(options.save, options.force, "--save");
+    refuse_to_replace(options.output, options.force, "--output");
     if (options.csv.empty() && !options.signals.empty()) {
         throw BadInput({"--signals"}, "there is no file to write these signals to", "Add --csv FILE.");
     }
@@ -186,8 +186,8 @@ ComparisonSettings fit_setup(const Options& options, const Document& document,
         FitReport{fit_drive(adjustable, trace, fitted, parse_jobs(options.jobs)),
                   {fitted},
                   measure_errors(setup, trace, replay_drive(setup, trace, judged.to), judged)});
-    if (!options.save.empty()) {
-        store_file(options.save, adjustable.to_toml(fit.fit.values()));
+    if (!options.output.empty()) {
+        store_file(options.output, adjustable.to_toml(fit.fit.values()));
     }
     return adjustable.read(fit.fit.values());
 }
@@ -218,7 +218,7 @@ ExitStatus compare(const Options& options) {
     check_outputs({{"--csv", options.csv == "-" ? "" : options.csv},
                    {"--report", options.report},
                    {"--plot", options.plot},
-                   {"--save", options.save}},
+                   {"--output", options.output}},
                   inputs);
     const std::vector<SignalId> signals = logged_signals(options, setup);
     const Trace trace = read_trace(options.trace, setup);
@@ -285,8 +285,8 @@ void declare_compare(const Command& program) {
         "--parameter", options->parameters,
         "NAME or KEY, then optionally =LOWEST..HIGHEST; may be repeated (default: all under [fit])");
     command.option("--fit-on", options->fit_on, "FROM..TO (default: the setup's, or else the first half)");
-    command.option("--save", options->save, "Write the setup with its fitted values to this file");
-    command.flag("--force", options->force, "Let --save replace a file");
+    command.option("-o,--output", options->output, "Write the setup with its fitted values to this file");
+    command.flag("--force", options->force, "Let --output replace a file");
     command.option("--jobs", options->jobs, "Threads for the fit (default: all cores)");
     command.footer("Examples:\n  driveloop new comparison setup.toml\n"
                    "  driveloop compare setup.toml log.csv --report log.html\n"

@@ -34,7 +34,7 @@ RunPlan plan_demo(const Options& options) {
     RunRequest request{.setup = {.vehicle = "truck",
                                  .ground = "demo",
                                  .rig = "udp",
-                                 .overrides = {"rig.udp.port=0", "rig.udp.silence=2 s",
+                                 .overrides = {"rig.udp.listen=0", "rig.udp.timeout=2 s",
                                                "rig.timing.stall=2 s", "rig.timing.max_lateness=2 s"}},
                        .record = options.record.empty() ? unused_recording_name() : options.record};
     request.view = !options.no_view && has_display();

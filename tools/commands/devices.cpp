@@ -40,7 +40,8 @@ std::string as_json(const std::vector<Joystick>& attached) {
                            {"buttons", joystick.buttons.size()},
                            {"buttons_down", buttons_down(joystick)}});
     }
-    return Json{{"version", 1}, {"devices", devices}}.dump(-1, ' ', false, Json::error_handler_t::replace) +
+    return Json{{"kind", "devices"}, {"version", 1}, {"devices", devices}}.dump(
+               -1, ' ', false, Json::error_handler_t::replace) +
            '\n';
 }
 

@@ -30,7 +30,7 @@ struct EcuOptions {
     std::string to = std::to_string(default_slcan_port);
     std::string interface, device;
     std::string wait = "30";
-    bool keep = false;
+    bool repeat = false;
 };
 
 Endpoint simulator_at(const std::string& text, std::uint16_t usual_port) {
@@ -122,7 +122,7 @@ ExitStatus emulate_ecu(const EcuOptions& options) {
     const StopSignals signals;
     serve_loop_of_priority(RealTimeSettings{}.priority);
     say("Waiting for the bench: " + transport->place());
-    for (int runs = 0; !StopSignals::requested() && (runs == 0 || options.keep); ++runs) {
+    for (int runs = 0; !StopSignals::requested() && (runs == 0 || options.repeat); ++runs) {
         const EcuService service = EcuEmulator(database).serve(*transport, wait, StopSignals::requested());
         if (service.cycles == 0 && runs == 0 && !StopSignals::requested()) {
             throw BadInput({"driveloop emulate ecu"}, fmt::format("no bench spoke within {:g} s", wait),
@@ -144,7 +144,7 @@ void declare_ecu(const Command& emulate) {
     command.option("--device", options->device, "SLCAN on this serial port instead");
     command.option("--interface", options->interface, "SocketCAN on this interface instead");
     command.option("--wait", options->wait, "The longest wait for a run, in s (30)");
-    command.flag("--keep", options->keep, "Wait for the next run after each, as a campaign needs");
+    command.flag("--repeat", options->repeat, "Wait for the next run after each, as a campaign needs");
     command.footer("It follows the simulator's clock, real-time or lockstep. In two terminals:\n"
                    "  driveloop run abs_low_friction --vehicle truck --rig abs_ecu\n"
                    "  driveloop emulate ecu");

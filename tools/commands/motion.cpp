@@ -68,7 +68,7 @@ ExitStatus commission(const Options& options, MakeExercise make) {
 
     const ExerciseOutcome outcome =
         (options.cueing_only ? compute_exercise : run_exercise)(*exercise, rig, options.run);
-    nlohmann::ordered_json json{{"version", 1}, {"valid", outcome.trouble.empty()}};
+    nlohmann::ordered_json json{{"kind", "motion"}, {"version", 1}, {"valid", outcome.trouble.empty()}};
     if (!outcome.trouble.empty()) {
         json["invalid_because"] = outcome.trouble;
         std::cout << (options.json ? json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace)
@@ -136,7 +136,7 @@ void declare_motion(const Command& program) {
     sweep.option("--size", sweeping->request.size, size);
     sweep.option("--from", sweeping->request.from, "The first frequency, in Hz (0.2)");
     sweep.option("--to", sweeping->request.to, "The last frequency, in Hz (5)");
-    sweep.option("--points", sweeping->request.points, "How many frequencies (8)");
+    sweep.option("--count", sweeping->request.points, "How many frequencies (8)");
 
     const auto [response, testing] = declare_exercise(
         motion, "response", "Measure the frequency response of cueing and base together", make_response_test);

@@ -136,7 +136,7 @@ void print_text(const std::vector<SlipPoint>& points, const std::string& title, 
 void print_json(const std::vector<SlipPoint>& points, bool measured) {
     using Json = nlohmann::ordered_json;
     const auto json_of = [](const BinResult& result) {
-        return Json{{"pull_N", result.pull}, {"sinkage_m", result.sinkage}};
+        return Json{{"pull", result.pull}, {"sinkage", result.sinkage}};
     };
     Json report{{"kind", "soil"}, {"version", 1}};
     for (const SlipPoint& point : points) {

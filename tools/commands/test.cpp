@@ -97,7 +97,7 @@ void declare_test(const Command& program) {
     command.option("--step", request.flags.step, "The step, from 0.0001 to 0.005 s (default: 0.001)");
     command.flag("--strict", request.flags.strict,
                  "Do not run in real time if the system refuses any real-time request");
-    command.option("--out", request.out, "The folder for the results (default: NAME_results)");
+    command.option("-o,--output", request.out, "The folder for the results (default: NAME_results)");
     command.option("--only", request.only,
                    "Only a suite, a run's number, or cases such as surface=ice; may be repeated");
     command.flag("--list", options->list, "List the runs, and make none");

@@ -15,7 +15,8 @@ struct Options {
 void print(const ViewerReport& report, const Options& options) {
     const auto frames = static_cast<double>(report.frames);
     if (options.json) {
-        const nlohmann::ordered_json json{{"version", 1},
+        const nlohmann::ordered_json json{{"kind", "view"},
+                                          {"version", 1},
                                           {"renderer", report.renderer},
                                           {"width", report.width},
                                           {"height", report.height},

@@ -28,10 +28,9 @@ public:
             throw BadInput({"--from"}, fmt::format("{:g} Hz is above the last frequency, {:g} Hz", from, to),
                            "Give a lower --from, or a higher --to.");
         }
-        const auto points =
-            static_cast<int>(request.points.empty()
-                                 ? 8
-                                 : parse_quantity(request.points, Quantity::number, {1, 100}, {"--points"}));
+        const auto points = static_cast<int>(
+            request.points.empty() ? 8
+                                   : parse_quantity(request.points, Quantity::number, {1, 100}, {"--count"}));
         for (int i = 0; i < points; ++i) {
             const double omega = turn * from * std::pow(to / from, i / std::max(points - 1.0, 1.0));
             series_.add({axis_.index(), omega,

@@ -55,7 +55,7 @@ Json fit_json(const FitReport& report) {
 } // namespace
 
 std::string comparison_json(const ComparisonReport& report) {
-    const Json json{{"kind", "comparison_report"},
+    const Json json{{"kind", "compare"},
                     {"version", 1},
                     {"setup", report.setup},
                     {"trace", report.trace},

@@ -72,13 +72,13 @@ std::vector<LessonProgress> progress_of(const std::vector<Attempt>& attempts) {
 
 std::string result_word(const Attempt& attempt) {
     if (!attempt.outcome) {
-        return "unfinished";
+        return "open";
     }
     if (!attempt.outcome->score) {
         return "ended";
     }
     if (!attempt.outcome->finished) {
-        return "not finished";
+        return "unfinished";
     }
     return attempt.outcome->passed ? "passed" : "failed";
 }

@@ -22,8 +22,8 @@ struct LessonProgress {
 /// In the order in which the lessons were first tried.
 std::vector<LessonProgress> progress_of(const std::vector<Attempt>& attempts);
 
-/// "passed", "failed", "not finished" for a lesson with no verdict, "ended" for a drive that is no lesson, or
-/// "unfinished" for one with no outcome.
+/// "passed", "failed", "unfinished" for a lesson with no verdict, "ended" for a drive that is no lesson, or
+/// "open" for one with no outcome.
 std::string result_word(const Attempt& attempt);
 
 nlohmann::ordered_json to_json(const AttemptOutcome& outcome);

@@ -18,7 +18,7 @@ ExitStatus run_station(RunRequest request, const std::string& records, bool json
     StationSettings settings = read_station(document.root().section("rig").section("station"));
     settings.records = records.empty() ? settings.records : records;
     // With this the rig has a [station], whatever its file says, and so has the station's signals.
-    request.setup.overrides.push_back("rig.station.port=" + std::to_string(settings.local.port));
+    request.setup.overrides.push_back("rig.station.listen='" + to_string(settings.local) + "'");
     check_installed_pages();
     const StationGate gate(settings);
 

@@ -232,8 +232,10 @@ ExitStatus Station::conduct_drive(StationDrive& drive, bool json) {
 ExitStatus Station::hand_out_unstored() {
     const auto left = records_->unstored();
     for (const auto& [attempt, outcome] : left) {
+        Json result{{"kind", "attempt"}, {"version", 1}};
+        result.update(to_json(outcome));
         std::cerr << "The disk would not take the result of attempt " << attempt << ", so here it is:\n"
-                  << to_json(outcome).dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+                  << result.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
     }
     return left.empty() ? ExitStatus::done : ExitStatus::run_invalid;
 }

@@ -117,7 +117,7 @@ void StationDrive::close() {
         if (records_ && last_time_ == 0) {
             records_->withdraw_attempt(attempt_.id);
         }
-    } catch (const BadInput& error) { // it stays, as unfinished
+    } catch (const BadInput& error) { // it stays, as open
         std::cerr << error.what() + std::string("\n");
     }
     driving_.reset();

@@ -208,7 +208,7 @@ WebServer::WebServer(const Endpoint& local, const Origin& origin, WebHandlers ha
             fmt::format("the station cannot listen on {}: {}", to_string(local), error.code().message()),
             error.code() == asio::error::address_in_use
                 ? "Another station may be running. End it, or choose another port with --set "
-                  "rig.station.port=NUMBER."
+                  "rig.station.listen=PORT."
                 : "Use one of this host's own addresses (`ip address` lists them) and a port above 1023.");
     }
 }

@@ -92,6 +92,6 @@ int main() {
 
     const double mean = mean_step(world.dynamics, car);
     std::cout << R"({"version": 1, "steps": )" << steps << R"(, "step_us": )" << mean
-              << R"(, "final_speed_mps": )" << chassis.getLinearVelocity().length()
-              << R"(, "wheels_on_ground": )" << wheels_on_ground(car) << "}\n";
+              << R"(, "final_speed": )" << chassis.getLinearVelocity().length() << R"(, "wheels_on_ground": )"
+              << wheels_on_ground(car) << "}\n";
 }

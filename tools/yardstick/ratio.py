@@ -25,7 +25,7 @@ def report_of(program: Path, *arguments: str) -> Any:
 
 def time_bullet(build: Path) -> float:
     report = report_of(build / "bullet_yardstick")
-    if report["wheels_on_ground"] != 4 or report["final_speed_mps"] < 1:
+    if report["wheels_on_ground"] != 4 or report["final_speed"] < 1:
         sys.exit(f"Bullet's car was not driving, so its time is no yardstick: {report}")
     return float(report["step_us"])
 
@@ -59,7 +59,7 @@ def main() -> None:
     print("The p99.9 tick over the mean, with each tick at its least of five replays")
     for name in ticks:
         spread = bench(build, name, "--spread")["spread_us"]
-        print(f"  {name:{width}}  {spread['p99.9']:6.2f} µs  {spread['p99.9'] / spread['mean']:5.2f}× the mean")
+        print(f"  {name:{width}}  {spread['p99_9']:6.2f} µs  {spread['p99_9'] / spread['mean']:5.2f}× the mean")
 
 
 if __name__ == "__main__":

@@ -43,11 +43,11 @@ void read_data_id(const Section& section, Protection& protection) {
 }
 
 Protection read_protection(const Section& section, const CanMessage& message) {
-    const auto scheme =
-        static_cast<Checksum>(section.choice("protection",
-                                             {"none", "sae_j1850", "autosar_8h2f", "ccitt_false", "e2e_1",
-                                              "e2e_2", "e2e_5", "e2e_11", "toyota", "honda", "xbr", "tsc1"},
-                                             0));
+    const auto scheme = static_cast<Checksum>(
+        section.choice("protection",
+                       {"none", "crc8_sae_j1850", "crc8_autosar", "crc16_ccitt_false", "e2e_1", "e2e_2",
+                        "e2e_5", "e2e_11", "toyota", "honda", "xbr", "tsc1"},
+                       0));
     Protection protection = Protection::usual(scheme, message.size);
     read_data_id(section, protection);
     const auto field = [&](std::string_view key) {
@@ -61,14 +61,14 @@ Protection read_protection(const Section& section, const CanMessage& message) {
             protection.counter_values == 0 ? room : std::min(protection.counter_values, room);
         protection.counter = *counter;
         protection.counter_values = static_cast<std::uint64_t>(
-            section.whole_or("counter_values", static_cast<int>(usual), {2, static_cast<double>(room)}));
+            section.whole_or("modulo", static_cast<int>(usual), {2, static_cast<double>(room)}));
     }
     if (const auto checksum = field("checksum")) {
         if (checksum->length != protection.checksum.length) {
             section.refuse("checksum",
                            fmt::format("it has {} bits, but this protection makes {}", checksum->length,
                                        protection.checksum.length),
-                           R"(Check the signal, and name the rule, as protection = "sae_j1850".)");
+                           R"(Check the signal, and name the rule, as protection = "crc8_sae_j1850".)");
         }
         protection.checksum = *checksum;
     }
@@ -120,12 +120,13 @@ TieSettings read_tie(const Section& ties, const std::string& key, const CanSigna
     }
     tie.plant = table.text("signal");
     tie.unit = table.text_or("unit", tie.unit);
-    tie.gain = table.value_or("gain", tie.gain, Quantity::number);
+    tie.gain = table.value_or("scale", tie.gain, Quantity::number);
     tie.offset = table.value_or("offset", tie.offset, Quantity::number);
     tie.radius = table.value_or("radius", tie.radius, Quantity::length, positive);
     tie.fallback = sent ? 0 : table.value_or("fallback", tie.fallback, Quantity::number);
     if (tie.gain == 0) {
-        table.refuse("gain", "a gain of 0 leaves nothing of the signal", "Give another gain, or a constant.");
+        table.refuse("scale", "a scale of 0 leaves nothing of the signal",
+                     "Give another scale, or a constant.");
     }
     return tie;
 }

@@ -53,8 +53,9 @@ TransportSettings read_transport(const Section& bus, double bit_rate) {
     settings.interface = socketcan ? bus.text("interface") : bus.text_or("interface", "");
     settings.device = bus.has("device") ? bus.path("device") : "";
     settings.baud = bus.whole_or("baud", settings.baud, positive);
-    settings.listen = read_endpoint(bus, "listen");
-    settings.to = read_endpoint(bus, "to");
+    settings.listen = read_listen(bus, settings.kind == TransportKind::cannelloni ? default_cannelloni_port
+                                                                                  : default_slcan_port);
+    settings.to = read_to(bus);
     settings.log = settings.kind == TransportKind::log || bus.has("log") ? bus.path("log") : "";
     settings.wait = bus.value_or("wait", settings.wait, Quantity::time, {0, 86'400});
     settings.patience = bus.value_or("patience", settings.patience, Quantity::time, {0.001, 86'400});

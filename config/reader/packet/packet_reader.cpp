@@ -38,8 +38,8 @@ void read_allow_list(const Section& device, PacketLinkSettings& link) {
 }
 
 PacketLinkSettings read_link(const Section& device) {
-    PacketLinkSettings link{.to = read_endpoint(device, "to")};
-    const std::optional<Endpoint> listen = read_endpoint(device, "listen");
+    PacketLinkSettings link{.to = read_to(device)};
+    const std::optional<Endpoint> listen = read_listen(device, 0);
     link.origin = device.origin(device.has("device") ? "device" : "listen");
     if (device.has("device")) {
         link.device = device.path("device");

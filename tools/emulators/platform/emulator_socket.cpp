@@ -81,9 +81,9 @@ std::string EmulatorSocket::flags_for(const LinkSettings& link) const {
         link.place() == place() || (!socket_ && fs::equivalent(link.device, place(), error))) {
         return "";
     }
-    return socket_
-               ? fmt::format("--set rig.platform.base.to={} --set rig.platform.base.from=127.0.0.1", place())
-               : "--set rig.platform.base.device=" + place();
+    return socket_ ? fmt::format("--set rig.platform.base.to={} --set rig.platform.base.listen=127.0.0.1",
+                                 place())
+                   : "--set rig.platform.base.device=" + place();
 }
 
 BasePackets EmulatorSocket::receive(double time) {
