@@ -23,6 +23,7 @@ Section Document::root() const {
 }
 
 void Document::finish() const {
+    KeyListing::offer(content_->forms);
     if (std::vector<Problem> problems = all_problems(*content_); !problems.empty()) {
         throw BadInput(std::move(problems));
     }

@@ -21,6 +21,7 @@ std::string name_of(const Place& place, std::string_view key) {
 }
 
 Node* look_up(const Place& place, std::string_view key) {
+    note_form(place, key, "");
     place.content->asked.insert(name_of(place, key));
     return place.table == nullptr ? nullptr : place.table->find(key);
 }
@@ -127,17 +128,20 @@ bool Section::has_table(std::string_view key) const {
 }
 
 double Section::value(std::string_view key, Quantity quantity, Range range) const {
+    note_form(*place_, key, si_unit(quantity));
     return read(*place_, key, example_of(quantity), stand_in_for(range),
                 [&](const Node& node) { return read_quantity(node, quantity, range); });
 }
 
 double Section::value_or(std::string_view key, double fallback, Quantity quantity, Range range) const {
+    note_form(*place_, key, si_unit(quantity));
     return !has(key) ? fallback : read(*place_, key, "", fallback, [&](const Node& node) {
         return read_quantity(node, quantity, range);
     });
 }
 
 int Section::whole(std::string_view key, Range range) const {
+    note_form(*place_, key, "whole");
     range.low = std::max<double>(range.low, std::numeric_limits<int>::min());
     range.high = std::min<double>(range.high, std::numeric_limits<int>::max());
     return read(*place_, key, "NUMBER", static_cast<int>(stand_in_for(range)), [&](const Node& node) {
@@ -150,10 +154,12 @@ int Section::whole(std::string_view key, Range range) const {
 }
 
 int Section::whole_or(std::string_view key, int fallback, Range range) const {
+    note_form(*place_, key, "whole");
     return has(key) ? whole(key, range) : fallback;
 }
 
 bool Section::flag_or(std::string_view key, bool fallback) const {
+    note_form(*place_, key, "switch");
     return !has(key) ? fallback : read(*place_, key, "", fallback, [](const Node& node) {
         const std::string word = lower_case(node.text);
         const bool on = word == "true" || word == "on" || word == "yes" || word == "1";
@@ -165,15 +171,18 @@ bool Section::flag_or(std::string_view key, bool fallback) const {
 }
 
 std::string Section::text(std::string_view key) const {
+    note_form(*place_, key, "text");
     return read(*place_, key, "\"TEXT\"", std::string(), read_text);
 }
 
 std::string Section::text_or(std::string_view key, std::string_view fallback) const {
+    note_form(*place_, key, "text");
     return has(key) ? read(*place_, key, "", std::string(fallback), read_text) : std::string(fallback);
 }
 
 std::size_t Section::choice(std::string_view key, const std::vector<std::string>& words,
                             std::optional<std::size_t> fallback) const {
+    note_form(*place_, key, "one of " + joined(words));
     if (fallback && !has(key)) {
         return *fallback;
     }
@@ -190,6 +199,7 @@ std::size_t Section::choice(std::string_view key, const std::vector<std::string>
 
 std::vector<double> Section::values(std::string_view key, Quantity quantity, Range range,
                                     std::size_t count) const {
+    note_form(*place_, key, si_unit(quantity));
     const std::string example = "[" + example_of(quantity) + ", ...]";
     const std::vector<double> stand_in(std::max<std::size_t>(count, 1), stand_in_for(range));
     return read(*place_, key, example, stand_in, [&](const Node& node) {
@@ -212,6 +222,7 @@ std::vector<double> Section::values(std::string_view key, Quantity quantity, Ran
 
 std::vector<std::vector<double>> Section::rows(std::string_view key, Quantity quantity, Range range,
                                                Range count, Range width) const {
+    note_form(*place_, key, si_unit(quantity));
     using Rows = std::vector<std::vector<double>>;
     const auto fits = [](std::size_t size, Range sizes) {
         return static_cast<double>(size) >= sizes.low && static_cast<double>(size) <= sizes.high;
@@ -241,6 +252,7 @@ std::vector<std::vector<double>> Section::rows(std::string_view key, Quantity qu
 }
 
 std::vector<std::string> Section::texts(std::string_view key) const {
+    note_form(*place_, key, "text");
     using Texts = std::vector<std::string>;
     return !has(key) ? Texts() : read(*place_, key, "", Texts(), [](const Node& node) {
         Texts texts;
@@ -252,6 +264,7 @@ std::vector<std::string> Section::texts(std::string_view key) const {
 }
 
 Columns Section::table(std::string_view key, const std::vector<Column>& columns) const {
+    note_form(*place_, key, form_of(columns));
     const std::string example = R"([[...], [...]] or "FILE.csv")";
     return read(*place_, key, example, Columns(columns.size()), [&](Node& node) {
         if (node.is(Node::Type::list)) {
@@ -266,6 +279,7 @@ Columns Section::table(std::string_view key, const std::vector<Column>& columns)
 }
 
 std::optional<TextFile> Section::file(std::string_view key) const {
+    note_form(*place_, key, "file");
     return read(*place_, key, "\"FILE\"", std::optional<TextFile>(),
                 [&](Node& node) { return read_file(node, *place_->content); });
 }
@@ -279,6 +293,7 @@ std::optional<TextFile> Section::file_or(std::string_view key, const std::string
 }
 
 void Section::files(std::string_view key, const std::function<void(SourceFiles&)>& use) const {
+    note_form(*place_, key, "file");
     read(*place_, key, "\"FILE\"", false, [&](Node& node) {
         const bool carried = node.is_carried_file();
         if (!carried && !node.is(Node::Type::text)) {
@@ -304,11 +319,13 @@ void Section::files(std::string_view key, const std::function<void(SourceFiles&)
 }
 
 std::string Section::path(std::string_view key) const {
+    note_form(*place_, key, "file");
     return read(*place_, key, "\"FILE\"", std::string(),
                 [](const Node& node) { return read_text(node).empty() ? "" : node.as_path(); });
 }
 
 Section Section::section(std::string_view key) const {
+    note_form(*place_, key, "table");
     const std::string name = name_of(*place_, key);
     Place inner{place_->content, look_up(*place_, key), name + ".", origin(key), place_->refused};
     if (inner.table != nullptr && !inner.table->is(Node::Type::table)) {

@@ -1,3 +1,4 @@
+#include "config/reader/key_listing.h"
 #include "io/text/strings.h"
 #include "tools/check/file_check.h"
 #include "tools/cli/setup_options.h"
@@ -14,6 +15,7 @@ using Json = nlohmann::ordered_json;
 struct Options {
     std::vector<std::string> files;
     SetupRequest setup;
+    bool keys = false;
     bool json = false;
 };
 
@@ -43,18 +45,32 @@ void print_problems(const FileCheck& check) {
     }
 }
 
+/// A vehicle, ground or rig is read as that table of a scenario.
+KeyForms keys_of(const FileCheck& check, const KeyListing& listing) {
+    const bool part = check.kind == "vehicle" || check.kind == "ground" || check.kind == "rig";
+    return listing.keys(part ? check.kind + "." : "");
+}
+
 ExitStatus check_all(const Options& options) {
     bool ok = true;
     Json files = Json::array();
     for (const std::string& name : options.files) {
+        const KeyListing listing;
         const FileCheck check = check_file(name, options.setup);
+        const KeyForms keys = options.keys ? keys_of(check, listing) : KeyForms();
         files.push_back(json_of(check));
+        if (options.keys) {
+            files.back()["keys"] = keys;
+        }
         if (!check.problems.empty()) {
             ok = false;
             print_problems(check);
         } else if (!options.json) {
             std::cout << name << ": " << check.kind << ", ok\n  "
                       << replaced(trimmed(check.summary), "\n", "\n  ") << '\n';
+            for (const auto& [key, form] : keys) {
+                std::cout << "    " << key << (form.empty() ? "" : ": ") << form << '\n';
+            }
         }
     }
     if (options.json) {
@@ -72,6 +88,7 @@ void declare_check(const Command& program) {
     check.option("files", options->files, "Settings, CSV and terrain files, recordings or shipped names");
     check.require("files");
     declare_setup_options(check, options->setup);
+    check.flag("--keys", options->keys, "List every key that was looked for in each file, with its unit");
     check.flag("--json", options->json, "Print the report as JSON");
     check.footer("Each file is tried together with the vehicle, ground and rig that the flags give.\n"
                  "Example:\n  driveloop check my_truck.toml udds.csv drive.mcap");

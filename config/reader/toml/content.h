@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/reader/key_listing.h"
 #include "config/reader/section.h"
 #include "config/reader/toml/node.h"
 
@@ -16,8 +17,9 @@ struct DocumentContent {
     std::vector<std::string> files;
     Problems problems;
     std::set<std::string> asked; ///< the dotted name of every key that a reader asked for
-    std::map<std::string, std::size_t>
-        missing; ///< required keys that are absent, each with its problem's index
+    /// Required keys that are absent, each with its problem's index.
+    std::map<std::string, std::size_t> missing;
+    KeyForms forms; ///< filled only for a KeyListing
 };
 
 struct Section::Place {
@@ -27,6 +29,10 @@ struct Section::Place {
     Origin origin;
     bool refused = false; ///< it was written as something else than a table, so its keys are not missed
 };
+
+/// Tells a KeyListing, if one is waiting, what the key takes. The first form that is not empty stands.
+void note_form(const Section::Place& place, std::string_view key, std::string_view form);
+std::string form_of(const std::vector<Column>& columns);
 
 /// A scalar as a quantity in SI; `unit` stands in where it has none. Throws BadInput.
 double read_quantity(const Node& node, Quantity quantity, Range range,
