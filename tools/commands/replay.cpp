@@ -32,6 +32,7 @@ struct Verdict {
     std::optional<std::uint64_t> resumed_at; ///< the tick of the snapshot, if the replay got that far
     std::size_t branch = 0;                  ///< counting from 1
     std::size_t branches = 0;
+    bool settings_changed = false;
 
     [[nodiscard]] bool reached_gap() const { return !result.difference && extent.lost_ticks > 0; }
 };
@@ -140,6 +141,10 @@ void print_text(const Verdict& verdict, const RecordedRun& run) {
             fmt::print("It was recorded by driveloop {}, and this is {}.\n", run.program_version,
                        DRIVELOOP_VERSION);
         }
+        if (!verdict.settings_changed) {
+            fmt::print("Only the build that made a recording is sure to repeat it bit for bit. Any build can "
+                       "export what was recorded.\n");
+        }
         return;
     }
     fmt::print("Identical, bit for bit{}: {} ticks ({} s) of {} signals\n",
@@ -185,6 +190,7 @@ ExitStatus replay_file(const ReplayOptions& options) {
         RecordingReader recording(options.recording, branch);
         Verdict verdict = judge(recording, options);
         verdict.branch = branch + 1;
+        verdict.settings_changed = !options.overrides.empty();
         verdict.branches = recording.rewinds().size() + 1;
         const ExitStatus status = verdict.result.difference ? ExitStatus::check_failed
                                   : verdict.reached_gap()   ? ExitStatus::run_invalid
