@@ -34,7 +34,7 @@ def test_the_report_gives_the_stroke_that_the_run_logged_and_gains_to_paste_into
                    "--signals", "motion.pitch,leg.*,cueing.limited", "--set", "rig.platform.gain.surge=0.4")
     text = run("motion", "report", drive, "--report", "page.html").stdout
     log, found = read_csv("log.csv"), json.loads(Path("page.json").read_text(encoding="utf-8"))["cueings"]
-    assert found["rig"]["axes"]["pitch"]["most"] == pytest.approx(max(log["motion.pitch"]))
+    assert found["rig"]["axes"]["pitch"]["greatest"] == pytest.approx(max(log["motion.pitch"]))
     assert [leg["least"] for leg in found["rig"]["legs"]] == pytest.approx(
         [min(log[f"leg.{n}.travel"]) for n in (1, 2, 3, 4)])
     assert found["rig"]["limited_time"] == pytest.approx(sum(log["cueing.limited"]) / 200, abs=0.1)

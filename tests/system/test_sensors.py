@@ -151,7 +151,7 @@ def test_a_pick_up_drops_out_at_low_speed():
         5,
         "--set",
         "start.speed=3",
-        *sensor("wheel_speed.least_speed=4 km/h"),
+        *sensor("wheel_speed.min_speed=4 km/h"),
         inputs=held({"driver.brake": 0.06}),
     )
     fast = [n for n, speed in enumerate(log["body.speed"]) if speed > 1.15]

@@ -108,7 +108,7 @@ std::string fitted_toml(MotionSettings fitted, bool with_tilt_limits) {
 
 Json stroke_json(const StrokeUse& use) {
     return {{"least", use.least},
-            {"most", use.most},
+            {"greatest", use.most},
             {"share", use.share},
             {"time_at_end", use.travel_time},
             {"time_at_speed", use.speed_time},

@@ -226,12 +226,11 @@ void ParameterList::add_transmission() {
     }
     const RetarderSettings& retarder = driveline.retarder;
     const bool known =
-        std::ranges::any_of(split("torque polynomial greatest_torque greatest_power", ' '),
+        std::ranges::any_of(split("torque polynomial max_torque max_power", ' '),
                             [&](const std::string& key) { return draft_->is_fixed("retarder." + key); });
-    add_scaled(
-        {"retarder_torque", "retarder torque", Quantity::torque, "N·m", 0, retarder.torque.greatest()},
-        {0.25, 3, 0.3},
-        scaling("retarder.torque[1] retarder.polynomial retarder.greatest_torque retarder.greatest_power"));
+    add_scaled({"retarder_torque", "retarder torque", Quantity::torque, "N·m", 0, retarder.torque.greatest()},
+               {0.25, 3, 0.3},
+               scaling("retarder.torque[1] retarder.polynomial retarder.max_torque retarder.max_power"));
     if (!list_.empty() && list_.back().figure.name == "retarder_torque") {
         list_.back().given = known;
     }

@@ -74,7 +74,7 @@ CompactionSettings read_compaction(const Section& section) {
         value = section.value_or(key, value, quantity, range);
     };
     read("swell", law.swell, {1, 3});
-    read("most", law.most, {1, 5});
+    read("max", law.most, {1, 5});
     read("initial", law.initial, {1 / law.swell, law.most});
     read("porosity", law.porosity, fraction);
     read("compression_index", law.compression_index, {0, 2});

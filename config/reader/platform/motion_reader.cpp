@@ -59,7 +59,7 @@ VibrationSettings read_vibration(const Section& section) {
             .engine = strength("engine"),
             .engine_order = section.value_or("engine_order", usual.engine_order, Quantity::number, {0.1, 8}),
             .highest_frequency =
-                section.value_or("highest_frequency", usual.highest_frequency, Quantity::frequency, {6, 200}),
+                section.value_or("max_frequency", usual.highest_frequency, Quantity::frequency, {6, 200}),
             .shift = strength("shift")};
 }
 

@@ -24,7 +24,7 @@ AssistSettings read_assists(const Section& vehicle) {
     const Section hill = vehicle.section("hill_hold");
     assists.hill_hold = {
         is_enabled(hill), hill.value_or("time", assists.hill_hold.time, Quantity::time, {0, 600}),
-        hill.value_or("least_grade", assists.hill_hold.least_grade, Quantity::number, fraction)};
+        hill.value_or("min_grade", assists.hill_hold.least_grade, Quantity::number, fraction)};
     return assists;
 }
 

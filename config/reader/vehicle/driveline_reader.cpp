@@ -48,7 +48,7 @@ Curve read_retarder_curve(const Section& retarder, double greatest_power, double
     }
     if (!curve && greatest_power == unlimited) {
         retarder.refuse("torque", "the retarder's strength is not given",
-                        "Give a torque table, a polynomial, or greatest_power.");
+                        "Give a torque table, a polynomial, or max_power.");
     }
     return curve ? *curve : retarder_curve_from_power(greatest_power, top_speed);
 }
@@ -60,8 +60,8 @@ RetarderSettings read_retarder(const Section& retarder, const DrivelineSettings&
     const bool engine_side = retarder.choice("side", {"engine", "wheels"}, 1) == 0;
     RetarderSettings settings{
         .shaft = engine_side ? input_shaft : output_shaft,
-        .greatest_torque = retarder.value_or("greatest_torque", unlimited, Quantity::torque, positive),
-        .greatest_power = retarder.value_or("greatest_power", unlimited, Quantity::power, positive),
+        .greatest_torque = retarder.value_or("max_torque", unlimited, Quantity::torque, positive),
+        .greatest_power = retarder.value_or("max_power", unlimited, Quantity::power, positive),
         .stages = retarder.whole_or("stages", 0, {0, 20}),
         .response_lag = retarder.value_or("response_lag", 0.3, Quantity::time, {0, 10}),
         .idle_drag = read_drag(retarder, "idle_drag")};

@@ -70,12 +70,12 @@ void read_imu(const Section& imu, SensorSettings& sensors) {
 
 void read_ring(const Section& section, SensorSettings& sensors) {
     RingSettings& ring = sensors.ring;
-    for (const char* key : {"teeth", "tooth_error", "least_speed"}) {
+    for (const char* key : {"teeth", "tooth_error", "min_speed"}) {
         sensors.timed_from_teeth = section.has(key) || sensors.timed_from_teeth;
     }
     ring.teeth = section.whole_or("teeth", ring.teeth, {2, 2000});
     ring.tooth_error = section.value_or("tooth_error", ring.tooth_error, Quantity::number, {0, 0.4});
-    ring.least_speed = section.value_or("least_speed", ring.least_speed, Quantity::speed, {0, 20});
+    ring.least_speed = section.value_or("min_speed", ring.least_speed, Quantity::speed, {0, 20});
 }
 
 } // namespace

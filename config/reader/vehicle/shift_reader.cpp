@@ -83,7 +83,7 @@ ShiftSettings read_shifting(const Section& vehicle, std::size_t gears, const Dri
         settings.quick = read_points(shifts, "quick_", gears, driveline);
     }
     settings.start_gear = shifts.whole_or("start_gear", 1, {1, static_cast<double>(gears)});
-    settings.most_skipped = shifts.whole_or("most_skipped", 0, {0, 8});
+    settings.most_skipped = shifts.whole_or("max_skipped", 0, {0, 8});
     settings.normal_throttle =
         shifts.value_or("normal_throttle", settings.normal_throttle, Quantity::number, fraction);
     settings.quick_throttle =

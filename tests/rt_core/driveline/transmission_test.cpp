@@ -96,7 +96,7 @@ const Overrides twelve_speed{
     "vehicle.shifts.down=900 rpm",
     "vehicle.shifts.quick_up=2200 rpm",
     "vehicle.shifts.quick_down=1100 rpm",
-    "vehicle.shifts.most_skipped=2"};
+    "vehicle.shifts.max_skipped=2"};
 
 TEST(Automated, BreaksTractionForEachShiftAndSkipsGears) {
     Drive drive(world_of("truck_manual", twelve_speed), flat_out);
