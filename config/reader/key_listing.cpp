@@ -47,11 +47,15 @@ void note_form(const Section::Place& place, std::string_view key, std::string_vi
     }
 }
 
+std::string form_of(Quantity quantity) {
+    return quantity == Quantity::number ? "number" : std::string(si_unit(quantity));
+}
+
 std::string form_of(const std::vector<Column>& columns) {
     std::vector<std::string> units;
     units.reserve(columns.size());
     for (const Column& column : columns) {
-        units.emplace_back(si_unit(column.quantity));
+        units.push_back(form_of(column.quantity));
     }
     return "rows of " + joined(units);
 }

@@ -128,13 +128,13 @@ bool Section::has_table(std::string_view key) const {
 }
 
 double Section::value(std::string_view key, Quantity quantity, Range range) const {
-    note_form(*place_, key, si_unit(quantity));
+    note_form(*place_, key, form_of(quantity));
     return read(*place_, key, example_of(quantity), stand_in_for(range),
                 [&](const Node& node) { return read_quantity(node, quantity, range); });
 }
 
 double Section::value_or(std::string_view key, double fallback, Quantity quantity, Range range) const {
-    note_form(*place_, key, si_unit(quantity));
+    note_form(*place_, key, form_of(quantity));
     return !has(key) ? fallback : read(*place_, key, "", fallback, [&](const Node& node) {
         return read_quantity(node, quantity, range);
     });
@@ -199,7 +199,7 @@ std::size_t Section::choice(std::string_view key, const std::vector<std::string>
 
 std::vector<double> Section::values(std::string_view key, Quantity quantity, Range range,
                                     std::size_t count) const {
-    note_form(*place_, key, si_unit(quantity));
+    note_form(*place_, key, "list of " + form_of(quantity));
     const std::string example = "[" + example_of(quantity) + ", ...]";
     const std::vector<double> stand_in(std::max<std::size_t>(count, 1), stand_in_for(range));
     return read(*place_, key, example, stand_in, [&](const Node& node) {
@@ -222,7 +222,7 @@ std::vector<double> Section::values(std::string_view key, Quantity quantity, Ran
 
 std::vector<std::vector<double>> Section::rows(std::string_view key, Quantity quantity, Range range,
                                                Range count, Range width) const {
-    note_form(*place_, key, si_unit(quantity));
+    note_form(*place_, key, "rows of " + form_of(quantity));
     using Rows = std::vector<std::vector<double>>;
     const auto fits = [](std::size_t size, Range sizes) {
         return static_cast<double>(size) >= sizes.low && static_cast<double>(size) <= sizes.high;
@@ -252,7 +252,7 @@ std::vector<std::vector<double>> Section::rows(std::string_view key, Quantity qu
 }
 
 std::vector<std::string> Section::texts(std::string_view key) const {
-    note_form(*place_, key, "text");
+    note_form(*place_, key, "list of text");
     using Texts = std::vector<std::string>;
     return !has(key) ? Texts() : read(*place_, key, "", Texts(), [](const Node& node) {
         Texts texts;

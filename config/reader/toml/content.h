@@ -32,6 +32,7 @@ struct Section::Place {
 
 /// Tells a KeyListing, if one is waiting, what the key takes. The first form that is not empty stands.
 void note_form(const Section::Place& place, std::string_view key, std::string_view form);
+std::string form_of(Quantity quantity);
 std::string form_of(const std::vector<Column>& columns);
 
 /// A scalar as a quantity in SI; `unit` stands in where it has none. Throws BadInput.
