@@ -1,5 +1,6 @@
 #include "drivers/can/transport.h"
 #include "io/can/cannelloni.h"
+#include "io/udp/peer_socket.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +13,9 @@ constexpr int most_read_at_once = 256;
 
 class Cannelloni final : public CanTransport {
 public:
-    Cannelloni(const Endpoint& local, const Endpoint& peer) : socket_(local), peer_(peer) {}
+    Cannelloni(const Endpoint& local, const Endpoint& peer) : socket_(local), peer_(peer) {
+        socket_.favour(peer);
+    }
 
     void receive(std::vector<CanFrame>& frames) override {
         for (int count = 0; count < most_read_at_once; ++count) {
@@ -27,6 +30,7 @@ public:
                 ++errors;
                 continue;
             }
+            socket_.favour(datagram->from); // a gateway need not send from the port that it listens on
             // Each missing datagram held a frame at least. A step back is a peer that has started again.
             const auto skipped = static_cast<std::uint8_t>(*sequence - expected_.value_or(*sequence));
             lost += skipped < 128 ? skipped : 0;
@@ -48,7 +52,7 @@ public:
     }
 
 private:
-    UdpSocket socket_;
+    PeerSocket socket_;
     Endpoint peer_;
     std::uint8_t sequence_ = 0;
     std::optional<std::uint8_t> expected_;

@@ -31,6 +31,9 @@ DeviceLink::DeviceLink(LinkSettings settings) : settings_(std::move(settings)) {
                        fmt::format("cannot use {}: {}", to_string(settings_.from), error.code().message()),
                        "Give one of this host's own addresses, and a port that no other program holds.");
     }
+    if (settings_.to.port != 0) {
+        socket_->favour(settings_.to);
+    }
 }
 
 void DeviceLink::open_port() {

@@ -2,6 +2,7 @@
 
 #include "drivers/can/descriptor.h"
 #include "drivers/link/link_settings.h"
+#include "io/udp/peer_socket.h"
 
 #include <array>
 #include <optional>
@@ -37,7 +38,7 @@ private:
     void note_error();
 
     LinkSettings settings_;
-    std::optional<UdpSocket> socket_;
+    std::optional<PeerSocket> socket_;
     Descriptor port_;
     std::int64_t next_try_ns_ = 0;
     std::vector<std::uint8_t> unsent_; ///< the end of a packet that the port took only part of

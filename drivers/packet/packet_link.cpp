@@ -1,6 +1,7 @@
 #include "drivers/packet/packet_link.h"
 
 #include "drivers/link/device_link.h"
+#include "io/udp/peer_socket.h"
 
 #include <fmt/core.h>
 
@@ -10,7 +11,7 @@
 namespace driveloop {
 namespace {
 
-constexpr int most_datagrams_at_once = 64;
+constexpr int most_datagrams_at_once = 256;
 
 class DatagramLink final : public PacketLink {
 public:
@@ -37,6 +38,7 @@ public:
                 ++counts_->foreign;
             } else if (listener(datagram->bytes)) {
                 peer_ = datagram->from;
+                socket_.favour(datagram->from);
             }
         }
     }
@@ -53,7 +55,7 @@ private:
     }
 
     PacketLinkSettings settings_;
-    UdpSocket socket_;
+    PeerSocket socket_;
     PacketCounts* counts_;
     std::optional<Endpoint> peer_;
 };

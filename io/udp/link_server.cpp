@@ -1,6 +1,7 @@
 #include "io/udp/link_server.h"
 
 #include "io/files/signal_selection.h"
+#include "io/text/strings.h"
 #include "rt_core/loop/host_clock.h"
 
 #include <fmt/format.h>
@@ -16,6 +17,7 @@ constexpr std::ptrdiff_t most_subscribers = 16;
 constexpr std::int64_t lease_ns = 5'000'000'000;
 constexpr std::int64_t refusal_gap_ns = 10'000'000;
 constexpr std::size_t longest_name = 200;
+constexpr std::size_t most_patterns = 100; // each is a search of the table, while the cockpit waits
 
 bool is_subscribed(const Peer& peer) {
     return !peer.subscription.signals.empty();
@@ -28,6 +30,29 @@ bool is_request(const DatagramBody& body) {
 
 bool has_long_name(const std::vector<std::string>& names) {
     return std::ranges::any_of(names, [](const std::string& name) { return name.size() > longest_name; });
+}
+
+/// Throws BadInput at the first unknown name, so that only one costs a search for what was meant.
+std::vector<SignalId> signals_named(const SignalTable& table, const std::vector<std::string>& names) {
+    std::vector<SignalId> signals;
+    std::vector<bool> chosen(table.size());
+    std::size_t patterns = 0;
+    for (const std::string& list : names) {
+        for (const std::string& name : split(list, ',')) {
+            const std::optional<SignalId> exact = table.find(name);
+            if (!exact && ++patterns > most_patterns) {
+                throw BadInput({}, fmt::format("a subscription may have {} patterns", most_patterns),
+                               "Give wider ones, or exact names.");
+            }
+            for (const SignalId id : exact ? std::vector{*exact} : select_signals(table, name)) {
+                if (!chosen[id]) {
+                    chosen[id] = true;
+                    signals.push_back(id);
+                }
+            }
+        }
+    }
+    return signals;
 }
 
 } // namespace
@@ -123,23 +148,13 @@ LinkServer::Verdict LinkServer::subscribe(Peer& peer, const Stamp& stamp, const 
     if (others >= most_subscribers && !seat_.is_held_by(peer.endpoint)) {
         return refuse(peer, {stamp.sequence, fmt::format("there are {} subscribers already", others), true});
     }
-    Subscription subscription{.request = request, .run = stamp.run};
-    std::vector<bool> chosen(table_->size());
     try {
-        // One at a time, so that only the first unknown name costs a search for what was meant.
-        for (const std::string& name : request.names) {
-            for (const SignalId id : select_signals(*table_, name)) {
-                if (!chosen[id]) {
-                    chosen[id] = true;
-                    subscription.signals.push_back(id);
-                }
-            }
-        }
+        peer.subscription = {
+            .request = request, .run = stamp.run, .signals = signals_named(*table_, request.names)};
     } catch (const BadInput& error) {
         const Problem& problem = error.problems().front();
         return refuse(peer, {stamp.sequence, problem.cause + ". " + problem.remedy});
     }
-    peer.subscription = std::move(subscription);
     return &UdpCounts::accepted;
 }
 

@@ -29,6 +29,7 @@ public:
     bool wind_up(std::int64_t now);
 
     [[nodiscard]] const CockpitState& cockpit() const noexcept { return seat_.state(); }
+    [[nodiscard]] bool is_cockpit(const Endpoint& peer) const noexcept { return seat_.is_held_by(peer); }
     [[nodiscard]] const UdpCounts& counts() const noexcept { return counts_; }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "io/udp/cockpit_feed.h"
 #include "io/udp/link_server.h"
+#include "io/udp/peer_socket.h"
 #include "io/udp/tick_phase.h"
 #include "rt_core/loop/host_clock.h"
 #include "rt_core/loop/mailbox.h"
@@ -21,13 +22,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int most_received_at_once = 64; // so that a flood cannot hold up what is to be sent
+constexpr std::int64_t longest_reading = 250'000; // ns, so that a flood cannot hold up what is to be sent
+constexpr std::int64_t shortest_rest = 100'000;   // ns, so that a flood is read in batches
 constexpr auto unpaced_look = 1ms;
 constexpr auto longest_await = 50ms;
 
-std::unique_ptr<UdpSocket> bind_socket(const UdpSettings& settings) {
+std::unique_ptr<PeerSocket> bind_socket(const UdpSettings& settings) {
     try {
-        return std::make_unique<UdpSocket>(settings.local);
+        return std::make_unique<PeerSocket>(settings.local);
     } catch (const std::system_error& error) {
         const std::string place = to_string(settings.local);
         if (error.code() == std::errc::address_in_use) {
@@ -83,12 +85,25 @@ struct UdpLink::Parts {
     }
 
     void receive() {
-        for (int count = 0; count < most_received_at_once; ++count) {
+        const std::int64_t began = monotonic_ns();
+        std::optional<std::int64_t> others_began; // in this thread's processor time
+        do {
             const auto received = socket->receive();
             if (!received) {
-                return;
+                break;
+            }
+            if (!others_began && !server.is_cockpit(received->from)) {
+                others_began = clock.thread_time();
             }
             server.receive(received->from, received->bytes, monotonic_ns());
+            if (server.is_cockpit(received->from)) {
+                socket->favour(received->from);
+            }
+        } while (monotonic_ns() - began < longest_reading);
+        // Other senders get a third of this thread's time at most, since it runs above all ordinary work.
+        if (others_began) {
+            const std::int64_t spent = clock.thread_time() - *others_began;
+            socket->ignore_others_until(monotonic_ns() + std::max(2 * spent, shortest_rest));
         }
     }
 
@@ -119,9 +134,10 @@ struct UdpLink::Parts {
     const bool paced;
 
     // The link's thread alone uses these.
-    std::unique_ptr<UdpSocket> socket;
+    std::unique_ptr<PeerSocket> socket;
     LinkServer server;
     TickPhase phase;
+    HostClock clock;
     std::uint64_t published_events = 0;
 
     // Between the threads. The loop takes the mutex only between ticks, in lockstep.
