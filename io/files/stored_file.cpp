@@ -2,6 +2,7 @@
 
 #include "io/text/problems.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -28,11 +29,14 @@ fs::path real_path(const fs::path& file) {
     return real;
 }
 
-/// Gives errno, or 0.
-int write_to_disk(const fs::path& file, std::string_view text) {
+/// With the permissions of the file that it is to replace. Gives errno, or 0.
+int write_to_disk(const fs::path& file, const fs::path& replaced, std::string_view text) {
     std::FILE* stream = std::fopen(file.c_str(), "wb");
     if (!stream) {
         return errno;
+    }
+    if (struct stat old{}; stat(replaced.c_str(), &old) == 0) {
+        fchmod(fileno(stream), old.st_mode & ACCESSPERMS);
     }
     const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
                          std::fflush(stream) == 0 && fsync(fileno(stream)) == 0;
@@ -58,7 +62,7 @@ void store_file(const fs::path& file, std::string_view text) {
     prepare_to_store(file);
     const fs::path real = real_path(file);
     const fs::path draft = real.string() + "." + std::to_string(getpid()) + ".new";
-    int error = write_to_disk(draft, text);
+    int error = write_to_disk(draft, real, text);
     if (error == 0 && std::rename(draft.c_str(), real.c_str()) != 0) {
         error = errno;
     }

@@ -1,8 +1,9 @@
 #include "io/recording/mcap_writer.h"
 
+#include "io/files/patient_file.h"
+
 #include <zstd.h>
 
-#include <cerrno>
 #include <concepts>
 #include <system_error>
 
@@ -70,14 +71,14 @@ Bytes compress(ByteView bytes) {
 
 void require(bool succeeded) {
     if (!succeeded) {
-        throw std::system_error(errno, std::generic_category());
+        throw std::system_error(last_file_error());
     }
 }
 
 } // namespace
 
 McapWriter::McapWriter(const std::string& path, std::string_view library)
-    : file_(std::fopen(path.c_str(), "wbe")) {
+    : file_(open_patient_file(path == "-" ? "./-" : path)) {
     require(file_ != nullptr);
     put(mcap_magic);
     put_record(McapOpcode::header, fields(std::string_view(), library));

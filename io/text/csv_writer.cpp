@@ -1,18 +1,17 @@
 #include "io/text/csv_writer.h"
 
+#include "io/files/patient_file.h"
 #include "io/text/problems.h"
 #include "io/text/strings.h"
 
 #include <array>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <system_error>
 
 namespace driveloop {
 
 CsvWriter::CsvWriter(const std::string& path, const std::vector<std::string>& columns)
-    : file_(path == "-" ? stdout : std::fopen(path.c_str(), "we"), path == "-" ? std::fflush : std::fclose) {
+    : file_(open_patient_file(path), std::fclose) {
     if (!file_) {
         note_error();
         throw BadInput({path}, "cannot be written: " + error_,
@@ -51,7 +50,7 @@ void CsvWriter::flush() {
 }
 
 void CsvWriter::note_error() {
-    error_ = std::generic_category().message(errno);
+    error_ = last_file_error().message();
 }
 
 double tidy_time(double time) noexcept {

@@ -6,6 +6,8 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <csignal>
+#include <cstdio>
 #include <iostream>
 
 namespace driveloop {
@@ -95,6 +97,7 @@ void Command::action(std::function<ExitStatus()> run) const {
 }
 
 int run_program(int argc, const char* const* argv, const std::function<void(const Command&)>& declare) {
+    std::signal(SIGXFSZ, SIG_IGN); // a limit on a file's size is then an error like a full disk
     ExitStatus status = ExitStatus::done;
     CLI::App app("Driveloop: a real-time hardware-in-the-loop vehicle simulator", "driveloop");
     try {
@@ -108,6 +111,10 @@ int run_program(int argc, const char* const* argv, const std::function<void(cons
         status = ExitStatus::bad_input;
     } catch (const std::exception& error) {
         std::cerr << "driveloop: " << error.what() << '\n';
+        status = ExitStatus::run_invalid;
+    }
+    if (status == ExitStatus::done && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)) {
+        std::cerr << "driveloop: standard output could not be written, so it is incomplete\n";
         status = ExitStatus::run_invalid;
     }
     return static_cast<int>(status);

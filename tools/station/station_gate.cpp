@@ -50,7 +50,11 @@ std::string token_in(const std::string& path) {
         const std::string line = new_token() + '\n';
         const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
         if (!file || ::write(file.get(), line.data(), line.size()) != std::ssize(line)) {
-            throw BadInput({path}, "cannot write the station's token: " + last_system_error(),
+            const std::string why = last_system_error();
+            if (file) {
+                ::unlink(path.c_str()); // the next start would refuse an empty token
+            }
+            throw BadInput({path}, "cannot write the station's token: " + why,
                            "Name a file in a folder that exists and that you may write to.");
         }
     }
