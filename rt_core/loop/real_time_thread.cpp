@@ -43,6 +43,7 @@ std::string isolated_cpus() {
 }
 
 void serve_loop_of_priority(int priority) noexcept {
+    prctl(PR_SET_TIMERSLACK, 1UL); // in case it stays an ordinary thread
     // A thread that asks to be just above the loop may pass the user's limit, and then takes the loop's own.
     for (int tried = priority - 1; tried > 0 && tried >= priority - 2; --tried) {
         const sched_param parameters{.sched_priority = tried};

@@ -1,6 +1,7 @@
 #include "config/reader/setup.h"
 #include "config/reader/setup_reader.h"
 #include "rt_core/loop/pacer.h"
+#include "rt_core/loop/punctual_clock.h"
 #include "rt_core/loop/stop_signals.h"
 #include "tools/cli/command.h"
 #include "tools/dashboard/dashboard.h"
@@ -33,7 +34,7 @@ TimingReport measure(const RealTimeSettings& settings, double duration, double s
     const StopSignals signals;
     const RealTimeThread thread(settings);
     TimingReport report{.period = step, .requests = thread.requests()};
-    HostClock clock;
+    PunctualClock clock(step);
     Pacer pacer(clock, step, report.timing);
     const double ticks = std::round(duration / step);
     while (static_cast<double>(report.timing.ticks()) < ticks && !StopSignals::requested()) {

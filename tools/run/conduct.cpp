@@ -1,5 +1,6 @@
 #include "tools/run/conduct.h"
 
+#include "rt_core/loop/punctual_clock.h"
 #include "rt_core/loop/stop_signals.h"
 #include "rt_core/world/model.h"
 #include "tools/run/run_supervisor.h"
@@ -69,7 +70,7 @@ RunReport conduct(const RunPlan& plan, const BeforeStart& before_start) {
         insist_on_real_time(plan.rig.real_time);
     }
     Simulation simulation(plan.model);
-    HostClock host;
+    PunctualClock host(simulation.step_length());
     RunSupervisor* const supervisor = plan.request.supervisor;
     Loop loop(simulation, {plan.clock, supervisor ? std::nullopt : plan.run.duration, plan.rig.limits}, host);
     RunPorts ports(plan, simulation, loop.timing());

@@ -1,5 +1,6 @@
 #include "rt_core/loop/mailbox.h"
 #include "rt_core/loop/pacer.h"
+#include "rt_core/loop/punctual_clock.h"
 #include "rt_core/loop/real_time_thread.h"
 #include "rt_core/loop/ring.h"
 #include "tests/rt_core/loop/scripted_clock.h"
@@ -116,6 +117,17 @@ TEST(HostClock, SleepsUntilTheTimeWithoutUsingTheProcessor) {
     const std::int64_t until = clock.now() + (200 * millisecond);
     clock.sleep_until(until);
     EXPECT_GE(clock.now(), until);
+    EXPECT_LT(clock.thread_time() - used, 100 * millisecond);
+}
+
+TEST(PunctualClock, IsNeverEarlyAndSleepsForMostOfTheWait) {
+    PunctualClock clock(0.001);
+    const std::int64_t used = clock.thread_time();
+    for (int tick = 0; tick < 100; ++tick) {
+        const std::int64_t until = clock.now() + (2 * millisecond);
+        clock.sleep_until(until);
+        ASSERT_GE(clock.now(), until);
+    }
     EXPECT_LT(clock.thread_time() - used, 100 * millisecond);
 }
 
