@@ -47,6 +47,15 @@ class Frame:
     values: dict[str, float]
 
 
+def encode(run: int, sequence: int, kind: int, body: Any) -> bytes:
+    datagram = DatagramT()
+    datagram.version, datagram.run, datagram.sequence = VERSION, run, sequence
+    datagram.timeNs, datagram.bodyType, datagram.body = time.monotonic_ns(), kind, body
+    builder = flatbuffers.Builder(256)
+    builder.Finish(datagram.Pack(builder), IDENTIFIER)
+    return bytes(builder.Output())
+
+
 def decode(data: bytes) -> Any:
     return DatagramT.InitFromObj(Datagram.GetRootAs(data))
 
@@ -65,6 +74,7 @@ class Link:
         self.names: list[str] = []
         self.max_rates: dict[str, float] = {}  # per second; above 0 for what moves hardware
         self.lockstep = False
+        self.sent_ns = 0  # on the monotonic clock, as the last datagram left
         self._fetch_names()
 
     def subscribe(self, names: list[str], rate: float = 0.0) -> None:
@@ -130,14 +140,10 @@ class Link:
 
     def _send(self, kind: int, body: Any) -> bytes:
         self._sent += 1
-        datagram = DatagramT()
-        datagram.version, datagram.run, datagram.sequence = VERSION, self._run, self._sent
-        datagram.timeNs, datagram.bodyType, datagram.body = time.monotonic_ns(), kind, body
-        builder = flatbuffers.Builder(256)
-        builder.Finish(datagram.Pack(builder), IDENTIFIER)
-        return self._transmit(bytes(builder.Output()))
+        return self._transmit(encode(self._run, self._sent, kind, body))
 
     def _transmit(self, datagram: bytes) -> bytes:
+        self.sent_ns = time.monotonic_ns()
         try:
             self._socket.send(datagram)
         except ConnectionRefusedError:
