@@ -52,6 +52,9 @@ int open_own_queue(int shared, const Endpoint& peer, Address& address) {
     address = {};
     getsockname(shared, &address.any, &address.size);
     const int own = socket(address.any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (own < 0) {
+        return -1;
+    }
     set_option(own, SO_RCVBUF, own_queue_bytes);
     set_option(own, SO_REUSEADDR, 1);
     set_option(shared, SO_REUSEADDR, 1);
@@ -78,7 +81,7 @@ struct PeerSocket::Parts {
     [[nodiscard]] bool has_own_queue() const noexcept { return own >= 0 && earlier == 0; }
 
     std::optional<UdpSocket::Received> receive_own() {
-        while (has_own_queue()) {
+        while (favourite && has_own_queue()) {
             Address from;
             const ssize_t size = recvfrom(own, buffer.data(), buffer.size(), 0, &from.any, &from.size);
             // Another sender can get in between binding and connecting.

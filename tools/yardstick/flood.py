@@ -99,9 +99,9 @@ def measure(build: Path, seconds: float, priority: int, pause: bool = False) -> 
         while not pouring.done():
             rig.drive(0.1)
         result = rig.finish()
-        counts = result["run"]["ports"]
-        refused = {name: sum(counts[name].get(key, 0) for key in REFUSALS) for name in rig.ports}
-        return result | {"junk": junk[0].sent, "took": pouring.result(), "refused": refused}
+    counts = result["run"]["ports"]
+    refused = {name: sum(counts[name].get(key, 0) for key in REFUSALS) for name in rig.ports}
+    return result | {"junk": junk[0].sent, "took": pouring.result(), "refused": refused}
 
 
 def main() -> None:

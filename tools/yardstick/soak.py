@@ -30,7 +30,8 @@ def measure(build: Path, seconds: float, priority: int) -> dict[str, Any]:
             rig.drive(seconds / SAMPLES)
             samples.append({"time": sample * seconds / SAMPLES, "bytes": resident_bytes(pid),
                             "files": len(os.listdir(f"/proc/{pid}/fd")), "load": os.getloadavg()[0]})
-        return rig.finish() | {"samples": samples}
+        result = rig.finish()
+    return result | {"samples": samples}
 
 
 def main() -> None:

@@ -75,7 +75,7 @@ class WholeRig(ExitStack):
         self.turns = 0
         self.looks = 0
         self.now: dict[str, float] = {}
-        self.greatest = dict.fromkeys(["safety.fault", *WATCHED], 0.0)
+        self.greatest = dict.fromkeys(WATCHED, 0.0)
 
     def __enter__(self) -> "WholeRig":
         try:
