@@ -116,6 +116,7 @@ GroundSettings read_ground(const Section& ground) {
     settings.cross_grade = ground.value_or("cross_grade", 0, Quantity::number, grade_range);
     settings.air_density = ground.value_or("air_density", settings.air_density, Quantity::density, {0, 10});
     settings.surfaces = read_surfaces(ground);
+    check_length_of_roads(ground.section("road"));
     if (ground.has("base")) {
         lay_base(ground.section("base"), settings);
     }

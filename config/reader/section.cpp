@@ -94,7 +94,10 @@ TextFile read_file(Node& node, DocumentContent& content) {
     const std::string path = node.as_path();
     try {
         if (!node.carried) {
-            node.carried = read_text_file(path, carried_size_limit).text;
+            std::string text = read_text_file(path, carried_size_limit).text;
+            content.note_file_size(node, text.size());
+            check_total_size(path, content.total_file_size);
+            node.carried = std::move(text);
             content.files.push_back(path);
         }
         return {path, *node.carried};
@@ -305,11 +308,14 @@ void Section::files(std::string_view key, const std::function<void(SourceFiles&)
         if (!carried && !files.exists(files.path())) {
             throw BadInput(node.origin, "there is no file " + files.path(), "Check the path.");
         }
+        place_->content->note_file_size(node, 0);
+        files.share_limit_with(place_->content->total_file_size);
         try {
             use(files);
         } catch (const BadInput& error) {
             place_->content->problems.add(error); // it names the file that is wrong, and needs no key
         }
+        place_->content->note_file_size(node, files.size());
         if (!carried) {
             node.carried = files.manifest();
         }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/can/frame.h"
-#include "io/text/text_file.h"
+#include "io/text/file_bytes.h"
 
 #include <optional>
 #include <string>
@@ -12,7 +12,7 @@
 
 namespace driveloop {
 
-inline constexpr std::size_t candump_size_limit = 1024 * mebibyte;
+inline constexpr std::size_t candump_size_limit = largest_file;
 
 /// "123#1122", "123#R" or "123##1112233".
 std::string candump_text(const CanFrame& frame);

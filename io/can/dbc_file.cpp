@@ -15,6 +15,8 @@ namespace {
 using Kind = DbcToken::Kind;
 
 constexpr std::size_t most_problems = 20;
+constexpr std::size_t most_words_in_name = 8;
+constexpr std::size_t most_copied = 64 * mebibyte; // from value tables to the signals that name them
 constexpr std::int64_t placeholder_id = 0xC000'0000;
 
 /// "M" marks a multiplexer, "m3" a signal on page 3, and "m3M" both. Gives false for any other word.
@@ -35,7 +37,7 @@ bool read_multiplexing(std::string_view word, CanSignal& signal) {
 
 std::vector<std::string> words_before_colon(DbcStatement& statement) {
     std::vector<std::string> words{statement.word("a name")};
-    while (statement.next_is(Kind::word)) {
+    while (statement.next_is(Kind::word) && words.size() <= most_words_in_name) {
         words.push_back(statement.word(""));
     }
     statement.expect(":");
@@ -94,8 +96,9 @@ public:
         std::vector<DbcStatement> statements = split_dbc(file);
         // What refers to a message or an attribute may come before it.
         for (const auto pass : {&DbcReader::read_layout, &DbcReader::read_reference}) {
-            for (DbcStatement& statement : statements) {
-                attempt(pass, statement);
+            for (auto statement = statements.begin();
+                 statement != statements.end() && problems_.count() < most_problems; ++statement) {
+                attempt(pass, *statement);
             }
             problems_.throw_if_any();
         }
@@ -129,7 +132,7 @@ private:
             if (remark) {
                 warn(error.problems().front().origin, error.problems().front().cause,
                      "The line is passed over.");
-            } else if (problems_.count() < most_problems) {
+            } else {
                 problems_.add(error);
             }
         }
@@ -154,9 +157,10 @@ private:
         } else if (keyword == "VAL_TABLE_") {
             const std::string name = statement.word("a name");
             value_tables_[name] = read_value_names(statement);
-        } else if (!keyword.ends_with('_') && keyword != "FILTER") {
+        } else if ((!keyword.ends_with('_') && keyword != "FILTER") || lower_case(keyword) == keyword) {
             throw BadInput(statement.origin(), in_quotes(keyword) + " is no keyword of a DBC file",
-                           "Check that this is the DBC file. A line of remarks begins with //.");
+                           "Check that this is the DBC file. Keywords are in capitals, and a line of remarks "
+                           "begins with //.");
         }
     }
 
@@ -241,8 +245,14 @@ private:
 
     CanSignal& signal_named_in(DbcStatement& statement, CanMessage& message) {
         const std::string name = statement.word("a signal's name");
-        if (const auto found = message.find(name)) {
-            return message.signals[*found];
+        auto& by_name = signals_by_name_[&message];
+        if (by_name.empty()) {
+            for (CanSignal& signal : message.signals) {
+                by_name.emplace(signal.name, &signal);
+            }
+        }
+        if (const auto found = by_name.find(name); found != by_name.end()) {
+            return *found->second;
         }
         if (&message != &no_message_) {
             warn(statement.origin(), fmt::format("{} has no signal {}", message.name, name),
@@ -281,7 +291,17 @@ private:
         }
         CanSignal& signal = signal_named_in(statement, message_named_in(statement));
         const auto table = value_tables_.find(statement.done() ? "" : DbcStatement(statement).value());
-        signal.value_names = table == value_tables_.end() ? read_value_names(statement) : table->second;
+        if (table == value_tables_.end()) {
+            signal.value_names = read_value_names(statement);
+            return;
+        }
+        for (const auto& entry : table->second) {
+            copied_ += 2 * sizeof(entry) + entry.second.size();
+            if (copied_ > most_copied) {
+                throw BadInput(statement.origin(), "too many signals name large value tables", "");
+            }
+        }
+        signal.value_names = table->second;
     }
 
     void read_type(DbcStatement& statement) {
@@ -311,7 +331,7 @@ private:
             signal.selected_by.clear();
         }
         multiplexer.is_multiplexer = true;
-        signal.multiplexer = message.find(multiplexer.name);
+        signal.multiplexer = static_cast<std::size_t>(&multiplexer - message.signals.data());
         for (const std::string& range : split(joined(statement.names(), " "), ' ')) {
             const std::vector<std::string> ends = split(range, '-');
             const auto first = ends.size() == 2 ? dbc_whole(ends[0]) : std::nullopt;
@@ -332,6 +352,9 @@ private:
     bool has_header_ = false;
     DbcDefaults defaults_;
     std::map<std::int64_t, std::size_t> by_written_id_;
+    std::map<const CanMessage*, std::map<std::string_view, CanSignal*>>
+        signals_by_name_;                       ///< filled on demand
+    std::size_t copied_ = 0;                    ///< bytes, roughly
     std::map<std::string, std::string> owners_; ///< the keyword of what each attribute belongs to
     std::map<std::string, std::vector<std::string>> choices_;
     std::map<std::string, std::map<std::int64_t, std::string>> value_tables_;

@@ -7,7 +7,7 @@
 
 namespace driveloop {
 
-inline constexpr std::size_t dbc_size_limit = 64 * mebibyte;
+inline constexpr std::size_t dbc_size_limit = 32 * mebibyte;
 
 /// Throws BadInput for what leaves a signal's bits in doubt. Lesser quirks become the database's warnings.
 CanDatabase read_dbc(const TextFile& file);

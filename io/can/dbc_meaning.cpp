@@ -13,6 +13,7 @@ namespace driveloop {
 namespace {
 
 constexpr int deepest_multiplexing = 16;
+constexpr std::int64_t most_comparisons = 100'000'000; // in a file's search for overlaps, which is quadratic
 
 std::string attribute(std::string_view name, const CanAttributes& own, const CanAttributes& defaults = {}) {
     for (const CanAttributes* attributes : {&own, &defaults}) {
@@ -43,10 +44,13 @@ bool share_a_page(const CanSignal& a, const CanSignal& b) {
     });
 }
 
-bool can_come_together(const CanMessage& message, const CanSignal& a, const CanSignal& b) {
+/// Says no once the comparisons have run out.
+bool can_come_together(const CanMessage& message, const CanSignal& a, const CanSignal& b,
+                       std::int64_t& comparisons_left) {
     for (const CanSignal* x = &a; x->multiplexer; x = &message.signals[*x->multiplexer]) {
         for (const CanSignal* y = &b; y->multiplexer; y = &message.signals[*y->multiplexer]) {
-            if (x->multiplexer == y->multiplexer && !share_a_page(*x, *y)) {
+            comparisons_left -= std::ssize(x->selected_by) * std::ssize(y->selected_by) + 1;
+            if (comparisons_left < 0 || (x->multiplexer == y->multiplexer && !share_a_page(*x, *y))) {
                 return false;
             }
         }
@@ -77,7 +81,7 @@ public:
             interpret(signal, message);
             check_name(signal.name, signal.line, names);
         }
-        if (!message.placeholder) {
+        if (!message.placeholder && comparisons_left_ >= 0) {
             check_overlap(message);
         }
     }
@@ -143,9 +147,12 @@ private:
 
     /// Text, as in a vehicle's identification, may be longer than any number.
     void drop_unreadable(CanMessage& message) const {
-        for (std::size_t index = message.signals.size(); index-- > 0;) {
-            const CanSignal& signal = message.signals[index];
+        std::vector<CanSignal> kept;
+        std::vector<std::size_t> new_places;
+        for (CanSignal& signal : message.signals) {
+            new_places.push_back(kept.size());
             if (signal.field.length >= 1 && signal.field.length <= 64) {
+                kept.push_back(std::move(signal));
                 continue;
             }
             const std::string cause = fmt::format("{} has {} bits", signal.name, signal.field.length);
@@ -153,13 +160,13 @@ private:
                 throw BadInput({*file_, signal.line}, cause, "Give a multiplexer 1 to 64 bits.");
             }
             warn(signal.line, cause, "It is left out, as a number has 1 to 64.");
-            message.signals.erase(message.signals.begin() + static_cast<std::ptrdiff_t>(index));
-            for (CanSignal& other : message.signals) {
-                if (other.multiplexer && *other.multiplexer > index) {
-                    --*other.multiplexer;
-                }
+        }
+        for (CanSignal& signal : kept) {
+            if (signal.multiplexer) {
+                signal.multiplexer = new_places[*signal.multiplexer];
             }
         }
+        message.signals = std::move(kept);
     }
 
     void interpret(CanSignal& signal, const CanMessage& message) const {
@@ -185,18 +192,24 @@ private:
     }
 
     /// One warning is enough for a message.
-    void check_overlap(const CanMessage& message) const {
+    void check_overlap(const CanMessage& message) {
         std::map<unsigned, std::vector<const CanSignal*>> users; // of each bit
         for (const CanSignal& signal : message.signals) {
             const unsigned flip = signal.field.big_endian ? 7 : 0;
             for (unsigned i = 0; i < signal.field.length; ++i) {
                 std::vector<const CanSignal*>& others = users[((signal.field.start ^ flip) + i) ^ flip];
-                const auto other = std::ranges::find_if(
-                    others, [&](const CanSignal* each) { return can_come_together(message, *each, signal); });
+                const auto other = std::ranges::find_if(others, [&](const CanSignal* each) {
+                    return can_come_together(message, *each, signal, comparisons_left_);
+                });
                 if (other != others.end()) {
                     warn(signal.line,
                          fmt::format("{} overlaps {} in {}", signal.name, (*other)->name, message.name),
                          "Both are read; send only one of them.");
+                    return;
+                }
+                if (comparisons_left_ < 0) {
+                    warn(signal.line, "there are too many multiplexed signals to search for overlaps",
+                         "From here on, none is reported.");
                     return;
                 }
                 others.push_back(&signal);
@@ -208,6 +221,7 @@ private:
     const DbcDefaults* defaults_;
     const std::string* file_;
     std::set<std::string> message_names_;
+    std::int64_t comparisons_left_ = most_comparisons;
 };
 
 } // namespace

@@ -15,6 +15,9 @@ namespace {
 
 using Kind = DbcToken::Kind;
 
+constexpr std::size_t most_statements = 500'000;
+constexpr std::size_t most_tokens = 6'000'000;
+constexpr std::size_t longest_text = 1024; // bytes of a name or a value; comments are not read
 constexpr std::string_view spaces = " \t\n\f\v";
 constexpr std::string_view marks = ":|@(),[];";
 constexpr std::string_view word_ends = " \t\n\f\v:|@(),[];\"";
@@ -186,6 +189,7 @@ std::string DbcStatement::word(std::string_view wanted) {
     if (!next_is(Kind::word)) {
         refuse(wanted);
     }
+    refuse_if_long();
     return std::string(tokens_[next_++].text);
 }
 
@@ -193,6 +197,7 @@ std::string DbcStatement::text(std::string_view wanted) {
     if (!next_is(Kind::text)) {
         refuse(fmt::format("{} in quotes", wanted));
     }
+    refuse_if_long();
     return replaced(tokens_[next_++].text, "\\\"", "\"");
 }
 
@@ -234,6 +239,12 @@ std::vector<std::string> DbcStatement::names() {
     return names;
 }
 
+void DbcStatement::refuse_if_long() const {
+    if (tokens_[next_].text.size() > longest_text) {
+        refuse(fmt::format("at most {} characters", longest_text));
+    }
+}
+
 void DbcStatement::refuse(std::string_view wanted) const {
     throw BadInput({file_->name, tokens_[done() ? next_ - 1 : next_].line},
                    done() ? fmt::format("{} ends where it needs {}", keyword(), wanted)
@@ -247,6 +258,7 @@ std::vector<DbcStatement> split_dbc(const TextFile& file) {
     Scanner scanner(file);
     bool open = false;
     int last_line = 0;
+    std::size_t tokens = 0;
     while (const auto token = scanner.next(open ? statements.back().keyword() : "")) {
         if (token->kind == Kind::mark && token->text == ";") {
             open = false;
@@ -258,6 +270,12 @@ std::vector<DbcStatement> split_dbc(const TextFile& file) {
             statements.back().append(*token);
         }
         last_line = scanner.line();
+        if (++tokens > most_tokens || statements.size() > most_statements) {
+            throw BadInput({file.name, last_line},
+                           fmt::format("there are more than {} statements, or {} words and marks",
+                                       most_statements, most_tokens),
+                           "Keep only the messages that are needed.");
+        }
     }
     return statements;
 }

@@ -49,6 +49,8 @@ public:
     [[noreturn]] void refuse(std::string_view wanted) const;
 
 private:
+    void refuse_if_long() const;
+
     const TextFile* file_;
     std::vector<DbcToken> tokens_;
     std::size_t next_ = 1;

@@ -61,6 +61,13 @@ void refuse_circle(const std::vector<std::string>& chain, const Origin& referenc
                    "Make $ROAD_CRG_FILE name a file that holds the road's data.");
 }
 
+/// The data may be binary, so only a file in UTF-16 is decoded. Its first letter has a byte of zero.
+std::string read_narrow(SourceFiles& files, const std::string& path) {
+    std::string bytes = files.read(path);
+    const bool wide = std::string_view(bytes).substr(0, 4).find('\0') != std::string_view::npos;
+    return wide ? decode_text(path, bytes).text : std::move(bytes);
+}
+
 /// A file's blocks of options and modifiers take the place of those in the file that it refers to.
 CrgHeader overlaid(CrgHeader outer, CrgHeader inner) {
     outer.road.merge(inner.road);
@@ -74,7 +81,7 @@ CrgHeader overlaid(CrgHeader outer, CrgHeader inner) {
 
 CrgData read_crg_file(SourceFiles& files) {
     std::vector<std::string> chain{files.path()};
-    std::string bytes = files.read(chain.back());
+    std::string bytes = read_narrow(files, chain.back());
     CrgHeader header = read_crg_header(chain.back(), bytes);
     while (!header.data || (header.definitions.empty() && header.reference)) {
         if (!header.reference) {
@@ -83,7 +90,7 @@ CrgData read_crg_file(SourceFiles& files) {
         }
         chain.push_back(path_of(*header.reference, files));
         refuse_circle(chain, header.reference->origin);
-        bytes = files.read(chain.back());
+        bytes = read_narrow(files, chain.back());
         header = overlaid(std::move(header), read_crg_header(chain.back(), bytes));
     }
     CrgData data;

@@ -5,7 +5,7 @@
 
 namespace driveloop {
 
-inline constexpr std::size_t most_crg_heights = 250'000'000;
+inline constexpr std::size_t most_crg_heights = 150'000'000;
 inline constexpr std::size_t most_crg_cross_sections = 10'000'000;
 
 /// The road of a header that has data. Throws BadInput.

@@ -1,6 +1,9 @@
 #include "io/crg/crg_header.h"
 
 #include "io/text/strings.h"
+#include "io/text/text_file.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
@@ -58,11 +61,17 @@ std::string_view take_crg_line(std::string_view& bytes) {
 }
 
 CrgHeader read_crg_header(const std::string& name, std::string_view bytes) {
+    constexpr std::size_t largest_header = mebibyte;
+    const std::size_t size = bytes.size();
     CrgHeader header;
     std::string block;
     bytes.remove_prefix(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     for (Origin origin{name, 1}; !bytes.empty(); ++origin.line) {
         const std::string_view whole = take_crg_line(bytes);
+        if (size - bytes.size() > largest_header) {
+            throw BadInput(origin, fmt::format("the header is longer than {} MiB", largest_header / mebibyte),
+                           "Check that it is an OpenCRG file, with a line of $$$$ before its data.");
+        }
         const std::string_view text = trimmed(whole.substr(0, whole.find('!')));
         // Free text and file names may have a $ of their own after a blank.
         const bool free_text = block == "$ct" || block == "$road_crg_file";

@@ -177,8 +177,11 @@ ValueType result_type(const Callable& callable, std::span<Term> terms) {
     return {};
 }
 
-void append(std::vector<Instruction>& code, const std::vector<Instruction>& more, std::size_t at) {
-    if (code.size() + more.size() >= Expression::most_instructions) {
+/// `items` is how many of the kind a wildcard makes.
+void append(std::vector<Instruction>& code, const std::vector<Instruction>& more, std::size_t at,
+            std::size_t items = 1) {
+    const std::size_t size = code.size() + more.size();
+    if (size >= Expression::most_instructions || size * items > 4 * Expression::most_instructions) {
         throw ExpressionError(at, "the expression is too large", "Use fewer terms, or narrower wildcards.");
     }
     code.insert(code.end(), more.begin(), more.end());
@@ -198,7 +201,7 @@ Term item_by_item(const Callable& callable, const std::vector<Term>& terms) {
                                   "Make each one value with min, max, sum or mean.");
         }
         for (std::size_t i = 0; i < result.items.size(); ++i) {
-            append(result.items[i], term.items[term.subjects.empty() ? 0 : i], term.at);
+            append(result.items[i], term.items[term.subjects.empty() ? 0 : i], term.at, result.items.size());
             if (callable.name == "clamp" && &term == &terms[1]) {
                 result.items[i].push_back({max});
             }

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 namespace driveloop {
 namespace {
@@ -24,29 +23,40 @@ std::string checksum_of(std::string_view bytes) {
                        crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-std::string read_bytes(const std::string& path, std::size_t limit) {
+} // namespace
+
+void check_total_size(const std::string& name, std::size_t bytes) {
+    if (bytes > source_size_limit) {
+        throw BadInput({name},
+                       fmt::format("takes the files of this setup over the limit of {} MiB in all",
+                                   source_size_limit / mebibyte),
+                       "Use fewer or coarser files. One that is named twice counts twice.");
+    }
+}
+
+void SourceFiles::note_unpacked(std::size_t bytes) {
+    size_ = std::max(size_, bytes);
+    check_total_size(path_, others_ + size_);
+}
+
+std::string SourceFiles::read_from_disk(const std::string& path, std::size_t limit) {
     std::error_code error;
-    const std::uintmax_t size = fs::file_size(path, error);
+    const std::size_t size = fs::file_size(path, error);
     if (error) {
         throw BadInput({path}, "cannot be read: " + error.message(), "Check the path.");
     }
-    if (size > limit) {
-        throw BadInput({path}, fmt::format("is larger than the limit of {} MiB", limit / mebibyte),
-                       "Cut out the part that is needed, or make it coarser.");
-    }
-    std::string bytes(size, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-        throw BadInput({path}, "cannot be read", "Check that your user has the right to read it.");
-    }
-    return bytes;
+    check_file_size(path, size, limit);
+    check_total_size(path, others_ + size_ + size);
+    size_ += size;
+    return read_file_bytes(path, limit);
 }
-
-} // namespace
 
 // A manifest is its heading, the first file's path, and a line for each field of each entry. Paths are in
 // base 64 too, since they may hold any byte.
 SourceFiles SourceFiles::from_manifest(const std::string& name, std::string_view manifest) {
-    const std::vector<std::string> lines = split(manifest, '\n');
+    constexpr std::ptrdiff_t most_lines = 4096;
+    const std::vector<std::string> lines =
+        split(std::ranges::count(manifest, '\n') < most_lines ? manifest : "", '\n');
     if (lines.size() % 4 != 2 || lines[0] != heading) {
         throw BadInput({name}, "the copy that stands for this file is damaged, or of a newer format",
                        "Name the file itself, or use a newer Driveloop.");
@@ -96,7 +106,7 @@ std::string SourceFiles::read(const std::string& path, std::size_t limit) {
     if (recorded_) {
         return read_recorded(path, limit);
     }
-    std::string bytes = read_bytes(path, limit);
+    std::string bytes = read_from_disk(path, limit);
     if (find(path) == nullptr) {
         const bool carry = carried_ + bytes.size() <= most_carried;
         carried_ += carry ? bytes.size() : 0;
@@ -124,8 +134,12 @@ std::string SourceFiles::read_recorded(const std::string& path, std::size_t limi
             throw BadInput({entry->absolute_path}, "is missing, and was too large for the recording to carry",
                            remedy);
         }
-        bytes = read_bytes(place, limit);
+        bytes = read_from_disk(place, limit);
         opened_.push_back(place);
+    } else {
+        check_file_size(path, bytes.size(), limit);
+        size_ += bytes.size();
+        check_total_size(path, others_ + size_);
     }
     if (const std::string checksum = checksum_of(bytes); checksum != entry->checksum) {
         throw BadInput({place},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/text/text_file.h"
+#include "io/text/file_bytes.h"
 
 #include <cstdint>
 #include <optional>
@@ -10,7 +10,10 @@
 
 namespace driveloop {
 
-inline constexpr std::size_t source_size_limit = 1024 * mebibyte;
+inline constexpr std::size_t source_size_limit = largest_file;
+
+/// Throws BadInput, under the last file's name, if all the files that a setup names hold too many bytes.
+void check_total_size(const std::string& name, std::size_t bytes);
 
 /// A large or binary file and those that it leads to, read so that a recording can have them again.
 ///
@@ -31,6 +34,13 @@ public:
         return decode_text(path, read(path, limit));
     }
 
+    /// Other files of the same setup hold so many bytes, which count towards the limit for all of them.
+    void share_limit_with(std::size_t bytes) noexcept { others_ = bytes; }
+    /// Counts what a compressed file has grown to in place of its size. Throws BadInput.
+    void note_unpacked(std::size_t bytes);
+    /// In bytes, of all that was read.
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
     [[nodiscard]] std::string manifest() const;
     [[nodiscard]] static bool is_manifest(std::string_view text);
     /// After from_manifest(): takes in the files that were too large to carry. Throws BadInput.
@@ -48,11 +58,14 @@ private:
 
     [[nodiscard]] const Entry* find(const std::string& path) const;
     std::string read_recorded(const std::string& path, std::size_t limit);
+    std::string read_from_disk(const std::string& path, std::size_t limit);
 
     std::string path_;
     bool recorded_ = false;
     std::vector<Entry> entries_;
     std::size_t carried_ = 0; ///< bytes
+    std::size_t size_ = 0;
+    std::size_t others_ = 0;
     std::vector<std::string> opened_;
 };
 

@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::uint64_t largest_record = std::uint64_t{64} << 20;
 constexpr std::uint64_t record_head = 9;
+constexpr std::uint64_t most_packing = 10'000; // times, over the whole file so far
+constexpr std::size_t longest_topic = 256;
 
 /// Takes little-endian fields from the front of a record.
 class Fields {
@@ -93,6 +95,9 @@ std::optional<McapMessage> McapReader::next() {
             const auto id = fields.number<std::uint16_t>();
             fields.number<std::uint16_t>(); // its schema
             topics_[id] = fields.text();
+            if (topics_[id].size() > longest_topic) {
+                damaged(fmt::format("a topic's name is longer than {} bytes", longest_topic));
+            }
         } else if (record->opcode == McapOpcode::message) {
             const auto topic = topics_.find(fields.number<std::uint16_t>());
             if (topic == topics_.end()) {
@@ -168,6 +173,10 @@ void McapReader::open_chunk(ByteView body) {
     const ByteView packed = fields.bytes(fields.number<std::uint64_t>());
     if (size > largest_record) {
         damaged("a chunk is larger than 64 MiB");
+    }
+    unpacked_ += size;
+    if (unpacked_ > largest_record + most_packing * position_) {
+        damaged(fmt::format("its chunks unpack to more than {} times their size", most_packing));
     }
     if (compression.empty()) {
         chunk_.assign(packed.begin(), packed.end());

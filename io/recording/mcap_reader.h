@@ -43,7 +43,8 @@ private:
     std::uint64_t file_size_ = 0;
     std::uint64_t position_ = 0;
     std::uint64_t record_start_ = 0;
-    std::uint32_t crc_ = 0; ///< of the file up to position_
+    std::uint64_t unpacked_ = 0; ///< bytes, of the chunks so far
+    std::uint32_t crc_ = 0;      ///< of the file up to position_
     bool has_footer_ = false;
     bool ended_ = false;
     Bytes record_;

@@ -17,6 +17,7 @@ namespace {
 constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();
 
 std::vector<Rewind> find_rewinds(const std::string& path) {
+    constexpr std::size_t most_rewinds = 100'000;
     McapReader file(path);
     std::vector<Rewind> rewinds;
     while (const auto message = file.next()) {
@@ -26,6 +27,9 @@ std::vector<Rewind> find_rewinds(const std::string& path) {
                 file.damaged("a message is malformed");
             }
             rewinds.push_back(*rewind);
+            if (rewinds.size() > most_rewinds) {
+                file.damaged(fmt::format("it has more than {} rewinds", most_rewinds));
+            }
         }
     }
     return rewinds;

@@ -22,7 +22,7 @@ public:
         XTIFFInitialize();
         const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                    TIFFOpenOptionsFree);
-        TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), source_size_limit);
+        TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), most_raster_bytes);
         TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note_error, this);
         TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note_warning, this);
         tiff_.reset(TIFFClientOpenExt(
@@ -154,12 +154,14 @@ void read_cells(const TiffFile& file, SampleReader sample, Raster& raster) {
     const std::size_t stride = std::size_t{file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)} / 8 *
                                (interleaved ? file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) : 1U);
     check_raster_size(file.name(), width, height);
-    if (width * height * stride > source_size_limit) {
-        file.refuse_damage();
-    }
-    std::string block(width * height * stride, '\0');
     const std::size_t across = (frame.columns + width - 1) / width;
-    for (std::uint32_t index = 0; index / across * height < frame.rows; ++index) {
+    const std::size_t blocks = across * ((frame.rows + height - 1) / height);
+    const auto block_size = static_cast<double>(width * height * stride);
+    check_unpacked_size(file.name(), block_size, most_raster_bytes);
+    // Tiles may reach far past the image, and may all share the same few bytes of the file.
+    check_unpacked_size(file.name(), block_size * static_cast<double>(blocks), 3 * most_raster_bytes);
+    std::string block(width * height * stride, '\0');
+    for (std::uint32_t index = 0; index < blocks; ++index) {
         const std::size_t left = index % across * width;
         const std::size_t top = index / across * height;
         if (TIFFGetStrileOffset(tiff, index) == 0 && TIFFGetStrileByteCount(tiff, index) == 0) {

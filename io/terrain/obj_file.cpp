@@ -11,13 +11,19 @@
 namespace driveloop {
 namespace {
 
-/// Cuts a polygon, which may be concave, into triangles by clipping its ears.
-void add_polygon(std::vector<std::uint32_t> ring, TriangleMesh& mesh) {
+constexpr std::size_t most_vertices = 8'000'000;
+constexpr std::size_t most_corners = 1000;
+constexpr std::int64_t most_turns = 100'000'000; // tried in a file; a face may take the cube of its corners
+
+/// Cuts a polygon, which may be concave, into triangles by clipping its ears. It gives up when `turns_left`
+/// falls below 0.
+void add_polygon(std::vector<std::uint32_t> ring, TriangleMesh& mesh, std::int64_t& turns_left) {
     Vec3 normal;
     for (std::size_t i = 2; i < ring.size(); ++i) {
         normal += mesh.area({ring[0], ring[i - 1], ring[i]});
     }
     const auto turn = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+        --turns_left;
         return dot(normal, mesh.area({a, b, c}));
     };
     const auto is_ear = [&](const TriangleMesh::Triangle& ear) {
@@ -27,7 +33,7 @@ void add_polygon(std::vector<std::uint32_t> ring, TriangleMesh& mesh) {
                });
     };
     std::size_t tip = 1;
-    for (std::size_t tried = 0; ring.size() >= 3; tip %= ring.size()) {
+    for (std::size_t tried = 0; ring.size() >= 3 && turns_left >= 0; tip %= ring.size()) {
         const TriangleMesh::Triangle ear{ring[(tip + ring.size() - 1) % ring.size()], ring[tip],
                                          ring[(tip + 1) % ring.size()]};
         // A polygon that crosses itself, or has no area, may have no ear.
@@ -77,16 +83,17 @@ public:
 private:
     void take(Words words) {
         const std::string_view kind = words.next();
-        if (kind == "v") {
+        if (kind == "v" || kind == "V") {
             vertices.push_back(
                 {coordinate(words.next()), coordinate(words.next()), coordinate(words.next())});
-        } else if (kind == "f") {
+        } else if (kind == "f" || kind == "F") {
             take_face(words);
         }
-        if (std::max(triangles_, vertices.size() / 3) > most_triangles) {
+        if (triangles_ > most_triangles || vertices.size() > most_vertices) {
             throw BadInput(
                 where_,
-                fmt::format("the mesh is over the limit of {} million triangles", most_triangles / 1'000'000),
+                fmt::format("the mesh is over the limit of {} million triangles or {} million vertices",
+                            most_triangles / 1'000'000, most_vertices / 1'000'000),
                 "Decimate it, or export it as a height map.");
         }
     }
@@ -104,7 +111,8 @@ private:
 
     void take_face(Words words) {
         std::size_t count = 0;
-        for (std::string_view word = words.next(); !word.empty(); word = words.next(), ++count) {
+        for (std::string_view word = words.next(); !word.empty() && count <= most_corners;
+             word = words.next(), ++count) {
             const double written = plain_number(word.substr(0, word.find('/'))).value_or(0);
             const double number = written < 0 ? static_cast<double>(vertices.size() + 1) + written : written;
             if (number < 1 || number >= 1e15 || number != std::floor(number)) {
@@ -118,9 +126,11 @@ private:
             }
             corners.push_back(static_cast<std::uint32_t>(vertex - 1));
         }
-        if (count < 3 || count > 1000) {
-            throw BadInput(where_, fmt::format("this face has {} corners", count),
-                           "Give it from 3 to 1000. The file may have been cut short.");
+        if (count < 3 || count > most_corners) {
+            throw BadInput(
+                where_,
+                count < 3 ? fmt::format("this face has {} corners", count) : "this face has too many corners",
+                fmt::format("Give it from 3 to {}. The file may have been cut short.", most_corners));
         }
         corner_counts.push_back(count);
         triangles_ += count - 2;
@@ -138,9 +148,14 @@ TriangleMesh read_obj(const TextFile& file) {
     CheckedObj checked(file);
     TriangleMesh mesh{std::move(checked.vertices), {}};
     std::span<const std::uint32_t> rest = checked.corners;
+    std::int64_t turns_left = most_turns;
     for (const std::size_t count : checked.corner_counts) {
         const auto face = rest.first(count);
-        add_polygon({face.begin(), face.end()}, mesh);
+        add_polygon({face.begin(), face.end()}, mesh, turns_left);
+        if (turns_left < 0) {
+            throw BadInput({file.name}, "too many of its faces have very many corners",
+                           "Export the mesh as triangles.");
+        }
         rest = rest.subspan(count);
     }
     return mesh;

@@ -53,6 +53,8 @@ private:
 PngImage::PngImage(const std::string& name, std::string_view bytes) {
     const PngReader reader(name, bytes);
     png_structp png = reader.png();
+    // Text and colour profiles are not used, and are compressed: they could unpack to gigabytes.
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_read_info(png, reader.info());
     columns_ = png_get_image_width(png, reader.info());
     rows_ = png_get_image_height(png, reader.info());
@@ -63,6 +65,7 @@ PngImage::PngImage(const std::string& name, std::string_view bytes) {
     channels_ = png_get_channels(png, reader.info());
     wide_ = png_get_bit_depth(png, reader.info()) == 16;
     const std::size_t row_size = png_get_rowbytes(png, reader.info());
+    check_unpacked_size(name, static_cast<double>(rows_ * row_size), most_raster_bytes);
     samples_.resize(rows_ * row_size);
     for (int pass = 0; pass < passes; ++pass) {
         for (std::size_t row = 0; row < rows_; ++row) {

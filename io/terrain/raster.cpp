@@ -99,6 +99,15 @@ void check_raster_size(const std::string& name, std::size_t columns, std::size_t
     }
 }
 
+void check_unpacked_size(const std::string& name, double bytes, std::size_t limit) {
+    if (bytes > static_cast<double>(limit)) {
+        throw BadInput({name},
+                       fmt::format("its samples unpack to {:.0f} MB, and the limit is {} MB", bytes / 1e6,
+                                   limit / 1'000'000),
+                       "Export one band, in tiles or strips of a usual size, or make it coarser.");
+    }
+}
+
 Raster::Raster(const std::string& name, std::size_t columns, std::size_t rows, std::optional<double> no_data)
     : grid{.frame = {columns, rows}}, no_data_(no_data) {
     check_raster_size(name, columns, rows);

@@ -10,6 +10,8 @@
 namespace driveloop {
 
 inline constexpr std::size_t most_raster_cells = 100'000'000;
+/// Of samples that are unpacked at once: all of a PNG image, or a strip or tile of a TIFF one.
+inline constexpr std::size_t most_raster_bytes = 4 * most_raster_cells;
 
 /// What a raster's file says of where it lies.
 struct Georeference {
@@ -44,6 +46,9 @@ private:
 
 /// Throws BadInput for a size over the limit.
 void check_raster_size(const std::string& name, std::size_t columns, std::size_t rows);
+
+/// Throws BadInput if the samples take more than `limit` bytes.
+void check_unpacked_size(const std::string& name, double bytes, std::size_t limit);
 
 // Each takes a file's name and bytes, and a no-data value that takes the place of the file's. They throw
 // BadInput.

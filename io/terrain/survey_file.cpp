@@ -2,6 +2,7 @@
 
 #include "io/terrain/words.h"
 #include "io/text/csv_cells.h"
+#include "io/text/csv_limits.h"
 #include "io/text/strings.h"
 #include "io/text/units.h"
 
@@ -61,7 +62,10 @@ struct SurveyCells {
 };
 
 /// Cuts the text with whichever separator gives the most points.
-std::optional<SurveyCells> cut_into_cells(std::string_view text, std::size_t most_rows) {
+/// Only the first `most_bytes` are looked at.
+std::optional<SurveyCells> cut_into_cells(const TextFile& file, std::size_t most_bytes,
+                                          std::size_t most_rows) {
+    const std::string_view text = std::string_view(file.text).substr(0, most_bytes);
     const auto cut = [](std::string_view part, char separator, std::size_t rows) {
         return separator == ' ' ? CsvCells(with_tabs(part), '\t', rows) : CsvCells(part, separator, rows);
     };
@@ -86,6 +90,7 @@ std::optional<SurveyCells> cut_into_cells(std::string_view text, std::size_t mos
         }
     }
     if (best) {
+        check_table_size(file, best->separator);
         best->cells = cut(text, best->separator, most_rows);
     }
     return best;
@@ -240,12 +245,12 @@ SurveyColumns columns_by_letters(const std::string& name, const std::string& let
 } // namespace
 
 bool looks_like_survey(const TextFile& file) {
-    const auto survey = cut_into_cells(std::string_view(file.text).substr(0, mebibyte), rows_searched);
+    const auto survey = cut_into_cells(file, mebibyte, rows_searched);
     return survey && (columns_by_header(*survey) || !heading_row(*survey));
 }
 
 Survey read_survey(const TextFile& file, const std::string& columns, std::optional<double> unit) {
-    const auto found = cut_into_cells(file.text, most_survey_points + rows_searched + 1);
+    const auto found = cut_into_cells(file, file.text.size(), most_survey_points + rows_searched + 1);
     if (!found) {
         throw BadInput({file.name}, "there are no survey points: no row has three numbers",
                        "Give each point a row with its east, north and height.");

@@ -53,6 +53,22 @@ double breadth_of(const std::vector<Vec3>& places) {
     return breadth / std::sqrt(square(run.x) + square(run.y));
 }
 
+/// Of three points on one line, as at the edge of a regular grid.
+bool is_sliver(const TriangleMesh& mesh, const TriangleMesh::Triangle& corners) {
+    constexpr double thinnest = 1e-8; // m, above the rounding of a map's coordinates
+    const Vec3 one = mesh.vertices[corners[1]] - mesh.vertices[corners[0]];
+    const Vec3 other = mesh.vertices[corners[2]] - mesh.vertices[corners[0]];
+    return std::abs(cross(one, other).z) <
+           thinnest * (std::abs(one.x) + std::abs(one.y) + std::abs(other.x) + std::abs(other.y));
+}
+
+void add_facing_up(TriangleMesh::Triangle corners, TriangleMesh& mesh) {
+    if (mesh.area(corners).z < 0) {
+        std::swap(corners[1], corners[2]);
+    }
+    mesh.triangles.push_back(corners);
+}
+
 void release(qhT* hull) {
     int pieces = 0;
     int bytes = 0;
@@ -71,6 +87,10 @@ TriangleMesh triangulate(const std::string& name, std::vector<SurveyPoint> point
                            : "the points are collinear: they lie on one line and span no area",
                        "Add points to the side, or check the order of the columns.");
     }
+    if (mesh.vertices.size() == 3) { // too few for Qhull
+        add_facing_up({0, 1, 2}, mesh);
+        return mesh;
+    }
     // Qhull squares the coordinates, which those of a map would not survive.
     const Vec3 middle = mesh.vertices[mesh.vertices.size() / 2];
     std::vector<double> plan;
@@ -83,7 +103,10 @@ TriangleMesh triangulate(const std::string& name, std::vector<SurveyPoint> point
     const auto hull = std::make_unique<qhT>();
     qh_zero(hull.get(), log.get());
     const std::unique_ptr<qhT, void (*)(qhT*)> releases(hull.get(), release);
-    std::string options = "qhull d Qbb Qc Qz Q12 Qt";
+    // QJ nudges the points by a few roundings, the same way each time. Merging the facets of points on one
+    // line
+    // or circle instead takes the square of their number.
+    std::string options = "qhull d Qbb QJ";
     const int count = static_cast<int>(mesh.vertices.size());
     if (qh_new_qhull(hull.get(), 2, count, plan.data(), 0, options.data(), nullptr, log.get()) != 0) {
         std::fflush(log.get());
@@ -97,11 +120,8 @@ TriangleMesh triangulate(const std::string& name, std::vector<SurveyPoint> point
             auto* vertex = static_cast<vertexT*>(SETelem_(facet->vertices, i));
             corners[i] = static_cast<std::uint32_t>(qh_pointid(hull.get(), vertex->point));
         }
-        if (facet->upperdelaunay == 0U && std::ranges::max(corners) < mesh.vertices.size()) {
-            if (mesh.area(corners).z < 0) {
-                std::swap(corners[1], corners[2]);
-            }
-            mesh.triangles.push_back(corners);
+        if (facet->upperdelaunay == 0U && !is_sliver(mesh, corners)) {
+            add_facing_up(corners, mesh);
         }
     }
     return mesh;

@@ -1,5 +1,6 @@
 #include "io/text/csv_table.h"
 
+#include "io/text/csv_limits.h"
 #include "io/text/strings.h"
 
 #include <fmt/core.h>
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t rows_searched = 500;
+constexpr std::size_t bytes_searched = mebibyte;
 constexpr std::size_t most_columns = 4096;
 constexpr std::size_t most_problems_per_column = 5;
 
@@ -59,7 +61,9 @@ bool is_names(const CsvCells& cells, std::size_t row) {
 
 bool is_units(const CsvCells& cells, std::size_t row) {
     const auto other = [](std::string_view cell) {
-        return !cell.empty() && unbracketed(cell) == cell && !quantity_of(cell);
+        // Any word in brackets may be a unit, except in the angle brackets that VECTO puts round names.
+        return !cell.empty() && (unbracketed(cell) == cell || cell.starts_with('<')) &&
+               !quantity_of(unbracketed(cell));
     };
     const auto value = [](std::string_view cell) { return cell != "1" && is_numeric(cell); };
     return count_cells(cells, row, other) == 0 && count_cells(cells, row, value) == 0 &&
@@ -74,31 +78,19 @@ bool is_data(const CsvCells& cells, std::size_t row) {
 }
 
 /// The header is the last row of names above the data. It may be a comment, as NumPy writes it.
-std::optional<Layout> layout_above(const CsvCells& cells, std::size_t data, char separator) {
-    for (const bool commented : {false, true}) {
-        std::optional<Layout> layout;
-        for (std::size_t row = 0; row < data; ++row) {
-            if (cells.comment(row) != commented) {
-                continue;
-            }
-            if (layout && layout->header + 1 == row && is_units(cells, row)) {
-                layout->units = row;
-            } else if (is_names(cells, row)) {
-                layout = Layout{separator, row, std::nullopt};
-            }
-        }
-        if (layout) {
-            return layout;
-        }
-    }
-    return std::nullopt;
-}
-
 std::optional<Layout> layout_with(std::string_view text, char separator) {
-    const CsvCells cells(text, separator, rows_searched);
+    const CsvCells cells(text.substr(0, bytes_searched), separator, rows_searched);
+    std::optional<Layout> plain;
+    std::optional<Layout> commented;
     for (std::size_t row = 0; row < cells.rows(); ++row) {
-        if (const auto layout = is_data(cells, row) ? layout_above(cells, row, separator) : std::nullopt) {
-            return layout;
+        if ((plain || commented) && is_data(cells, row)) {
+            return plain ? plain : commented;
+        }
+        std::optional<Layout>& layout = cells.comment(row) ? commented : plain;
+        if (layout && layout->header + 1 == row && is_units(cells, row)) {
+            layout->units = row;
+        } else if (is_names(cells, row)) {
+            layout = Layout{separator, row, std::nullopt};
         }
     }
     return std::nullopt;
@@ -152,6 +144,7 @@ CsvColumn split_heading(std::size_t index, std::string_view heading) {
 
 CsvTable::CsvTable(const TextFile& file) : name_(file.name) {
     const Layout layout = find_layout(file);
+    check_table_size(file, layout.separator);
     cells_ = CsvCells(file.text, layout.separator);
     header_line_ = cells_.line(layout.header);
     for (std::size_t row = layout.units.value_or(layout.header) + 1; row < cells_.rows(); ++row) {
@@ -169,6 +162,7 @@ void CsvTable::read_columns(std::size_t header, std::optional<std::size_t> units
         throw BadInput(header_origin(), fmt::format("there are more than {} columns", most_columns),
                        "Keep only the columns that are needed.");
     }
+    check_cell_count(name_, rows() * width); // short rows count in full
     for (std::size_t row = 0; row < rows(); ++row) {
         if (cells_.width(rows_[row]) > width) {
             throw BadInput(origin(row),
@@ -181,8 +175,10 @@ void CsvTable::read_columns(std::size_t header, std::optional<std::size_t> units
     }
     for (std::size_t index = 0; index < width; ++index) {
         CsvColumn column = split_heading(index, cells_.cell(header, index));
-        if (units && !cells_.cell(*units, index).empty()) {
-            column.unit = unbracketed(cells_.cell(*units, index));
+        // A bare dash fills a cell that has nothing to say; "[-]" is the unit of a pure number.
+        if (const std::string_view unit = units ? cells_.cell(*units, index) : "";
+            !unit.empty() && unit != "-") {
+            column.unit = unbracketed(unit);
         }
         const auto filled = [&](std::size_t row) { return !cells_.cell(row, index).empty(); };
         if (!column.heading.empty() || std::ranges::any_of(rows_, filled)) {

@@ -2,8 +2,11 @@
 
 #include "io/text/strings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace driveloop {
@@ -53,7 +56,19 @@ BadInput::BadInput(Origin origin, std::string cause, std::string remedy)
     : BadInput(std::vector<Problem>{{std::move(origin), std::move(cause), std::move(remedy)}}) {}
 
 void Problems::add(Origin origin, std::string cause, std::string remedy) {
+    // Each may cost a search for a near name, and nobody reads so many.
+    constexpr std::size_t most_problems = 200;
     problems_.push_back({std::move(origin), std::move(cause), std::move(remedy)});
+    if (problems_.size() > most_problems) {
+        std::vector<Problem> shown(problems_.begin(), problems_.begin() + most_problems);
+        std::set<std::string> seen;
+        std::erase_if(shown, [&](const Problem& problem) {
+            return problem.cause.empty() || !seen.insert(to_string(problem)).second;
+        });
+        shown.push_back(
+            {{}, fmt::format("reading stopped after {} problems", most_problems), "Mend these first."});
+        throw BadInput(std::move(shown));
+    }
 }
 
 void Problems::add(const BadInput& error, std::string_view subject) {
@@ -70,12 +85,18 @@ void Problems::throw_if_any() const {
 }
 
 std::optional<std::string> nearest_name(std::string_view typed, const std::vector<std::string>& known) {
+    constexpr std::size_t longest_slip = 100; // the search takes the square of the length
+    if (typed.size() > longest_slip) {
+        return std::nullopt;
+    }
     const std::string wanted = lower_case(typed);
     std::optional<std::string> best;
     std::size_t best_distance = std::max<std::size_t>(2, wanted.size() / 2) + 1;
     for (const std::string& name : known) {
         const std::string candidate = lower_case(name);
-        std::size_t distance = edit_distance(wanted, candidate);
+        const auto [shorter, longer] = std::minmax({wanted.size(), candidate.size()});
+        std::size_t distance =
+            longer - shorter < best_distance ? edit_distance(wanted, candidate) : best_distance;
         // A name typed without its prefix or suffix, as "throttle" for "driver.throttle", is a near miss.
         if (wanted.size() >= 4 && candidate.find(wanted) != std::string::npos) {
             distance = std::min<std::size_t>(distance, 2);

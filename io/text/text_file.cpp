@@ -1,19 +1,16 @@
 #include "io/text/text_file.h"
 
+#include "io/text/file_bytes.h"
 #include "io/text/problems.h"
-#include "io/text/strings.h"
 
-#include <fmt/core.h>
 #include <iconv.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
-#include <cstdio>
 #include <memory>
 #include <optional>
-#include <system_error>
 
 namespace driveloop {
 namespace {
@@ -55,61 +52,62 @@ const char* likely_encoding(std::string_view bytes) {
     return "UTF-8";
 }
 
-std::string with_lf(std::string text) {
-    if (text.find('\r') != std::string::npos) {
+/// In place, since a log may fill most of the memory that is allowed.
+void end_lines_with_lf(std::string& text) {
+    std::size_t kept = std::min(text.find('\r'), text.size());
+    for (std::size_t at = kept; at < text.size(); ++at) {
+        const std::string_view rest = std::string_view(text).substr(at);
         // A CRLF writer in Windows text mode doubles the CR.
-        text = replaced(replaced(text, "\r\r\n", "\n"), "\r\n", "\n");
-        std::ranges::replace(text, '\r', '\n');
+        if (!rest.starts_with("\r\n") && !rest.starts_with("\r\r\n")) {
+            text[kept++] = text[at] == '\r' ? '\n' : text[at];
+        }
     }
-    return text;
+    text.resize(kept);
 }
 
-[[noreturn]] void refuse_unreadable(const std::string& path) {
-    const int error = errno;
-    throw BadInput({path}, "cannot be read: " + std::generic_category().message(error),
-                   error == EACCES ? "Give your user the right to read it." : "Check the path.");
+bool is_ascii(std::string_view bytes) {
+    return std::ranges::all_of(bytes, [](unsigned char c) { return c > 0 && c < 0x80; });
+}
+
+std::string recoded(const std::string& name, std::string_view bytes) {
+    const char* encoding = likely_encoding(bytes);
+    std::optional<std::string> text;
+    // Zeros that are no part of wide letters need no copy to be refused.
+    if (encoding != "UTF-8"sv || bytes.find('\0') == std::string_view::npos) {
+        text = to_utf8(bytes, encoding);
+        text = text ? std::move(text) : to_utf8(bytes, "WINDOWS-1252");
+    }
+    if (!text || text->find('\0') != std::string::npos) {
+        throw BadInput({name}, "is not a text file", "Save it as plain text, in UTF-8.");
+    }
+    return std::move(*text);
+}
+
+TextFile decoded(std::string name, std::string bytes) {
+    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+        throw BadInput({name}, "is a workbook or an archive, not text", "Save the sheet as CSV.");
+    }
+    std::string text = is_ascii(bytes) ? std::move(bytes) : recoded(name, bytes);
+    std::string_view unmarked = text;
+    while (unmarked.starts_with("\uFEFF")) {
+        unmarked.remove_prefix("\uFEFF"sv.size());
+    }
+    text.erase(0, text.size() - unmarked.size());
+    if (text.ends_with('\x1A')) { // the end-of-file mark of DOS programs
+        text.pop_back();
+    }
+    end_lines_with_lf(text);
+    return {std::move(name), std::move(text)};
 }
 
 } // namespace
 
 TextFile decode_text(std::string name, std::string_view bytes) {
-    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-        throw BadInput({name}, "is a workbook or an archive, not text", "Save the sheet as CSV.");
-    }
-    std::optional<std::string> text = to_utf8(bytes, likely_encoding(bytes));
-    if (!text) {
-        text = to_utf8(bytes, "WINDOWS-1252");
-    }
-    if (!text || text->find('\0') != std::string::npos) {
-        throw BadInput({name}, "is not a text file", "Save it as plain text, in UTF-8.");
-    }
-    while (text->starts_with("\uFEFF")) {
-        text->erase(0, "\uFEFF"sv.size());
-    }
-    if (text->ends_with('\x1A')) { // the end-of-file mark of DOS programs
-        text->pop_back();
-    }
-    return {std::move(name), with_lf(std::move(*text))};
+    return decoded(std::move(name), std::string(bytes));
 }
 
 TextFile read_text_file(const std::string& path, std::size_t limit) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-    if (!file) {
-        refuse_unreadable(path);
-    }
-    std::string bytes;
-    std::array<char, 65536> block{};
-    while (std::feof(file.get()) == 0) {
-        bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-        if (std::ferror(file.get()) != 0) {
-            refuse_unreadable(path);
-        }
-        if (bytes.size() > limit) {
-            throw BadInput({path}, fmt::format("is larger than the limit of {} MiB", limit / mebibyte),
-                           "Check that it is the right file, or keep fewer rows.");
-        }
-    }
-    return decode_text(path, bytes);
+    return decoded(path, read_file_bytes(path, limit));
 }
 
 } // namespace driveloop

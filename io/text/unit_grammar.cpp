@@ -204,7 +204,8 @@ std::vector<UnitReading> each_multiplied(const std::vector<UnitReading>& reading
 } // namespace
 
 std::vector<UnitReading> unit_readings(std::string_view text) {
-    constexpr std::size_t longest = 24; // keeps the readings of "g g g ..." few
+    constexpr std::size_t longest = 24;
+    constexpr std::size_t most_readings = 16; // each g and lb doubles them
     if (text.size() > longest) {
         return {};
     }
@@ -225,6 +226,9 @@ std::vector<UnitReading> unit_readings(std::string_view text) {
         } else if (word != "1" && word != "-") {
             const int exponent = direction * take_power(word);
             readings = each_multiplied(readings, word, exponent);
+        }
+        if (readings.size() > most_readings) {
+            return {};
         }
     }
     for (UnitReading& reading : readings) {

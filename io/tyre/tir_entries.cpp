@@ -1,7 +1,9 @@
 #include "io/tyre/tir_entries.h"
 
+#include "io/text/file_bytes.h"
 #include "io/text/numbers.h"
 #include "io/text/strings.h"
+#include "io/tyre/tir_file.h"
 
 #include <fmt/core.h>
 
@@ -34,6 +36,7 @@ std::string unquoted(std::string_view value) {
 } // namespace
 
 TirEntries::TirEntries(const TextFile& file) : name_(file.name) {
+    check_file_size(file.name, file.text.size(), tir_size_limit); // it may have come as a table would
     int number = 0;
     for (const std::string& written : split(file.text, '\n')) {
         ++number;

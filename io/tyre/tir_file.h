@@ -9,7 +9,7 @@
 
 namespace driveloop {
 
-inline constexpr std::size_t tir_size_limit = 16 * mebibyte;
+inline constexpr std::size_t tir_size_limit = mebibyte;
 
 /// A stiffness in N/m at the nominal load and pressure, and its relative growth with relative overpressure.
 struct TirStiffness {

@@ -95,8 +95,10 @@ SceneState Scene::initial_state() const {
     return state;
 }
 
+/// It stops soon after `visit` gives false.
 template <typename Visit>
 void Scene::for_each_overlap(const SceneState& state, Visit visit) const {
+    bool more = true;
     const auto meet = [&](std::size_t a, std::size_t b) {
         const BodyState& first = state.bodies[a];
         const BodyState& second = state.bodies[b];
@@ -110,11 +112,11 @@ void Scene::for_each_overlap(const SceneState& state, Visit visit) const {
                     separation_of(PlacedShape::on(one.shape, first.position, first.rotation),
                                   PlacedShape::on(other.shape, second.position, second.rotation))
                         .gap;
-                visit(BodyOverlap{a, b, -gap}, one, other);
+                more = visit(BodyOverlap{a, b, -gap}, one, other);
             }
         }
     };
-    for (std::size_t a = 0; a < bodies_.size(); ++a) {
+    for (std::size_t a = 0; a < bodies_.size() && more; ++a) {
         for (std::size_t b = a + 1; b < bodies_.size(); ++b) {
             if (bodies_[a].yields() || bodies_[b].yields()) {
                 meet(a, b);
@@ -124,15 +126,17 @@ void Scene::for_each_overlap(const SceneState& state, Visit visit) const {
 }
 
 std::vector<BodyOverlap> Scene::overlaps(const SceneState& state) const {
+    constexpr std::size_t enough = 20'000; // to refuse a heap, in which every pair overlaps
     std::vector<BodyOverlap> found;
     for_each_overlap(state, [&](const BodyOverlap& overlap, const Collider&, const Collider&) {
         if (overlap.depth <= overlap_allowed) {
-            return;
+            return found.size() < enough;
         }
         if (found.empty() || found.back().first != overlap.first || found.back().second != overlap.second) {
             found.push_back(overlap);
         }
         found.back().depth = std::max(found.back().depth, overlap.depth);
+        return found.size() < enough;
     });
     return found;
 }
@@ -142,6 +146,7 @@ void Scene::start(SceneState& state, const Ground& ground) const {
         if (overlap.depth > -resting_margin && overlap.second < bodies_[overlap.first].group_end) {
             state.built_in.emplace_back(one.first_timer, other.first_timer);
         }
+        return true;
     });
     settle_loose_bodies(state, ground);
 }

@@ -179,6 +179,12 @@ def test_survey_points_of_a_plane_give_that_plane(header, row, keys):
     assert heights("site.csv", asked, **keys) == approx([plane(*point) for point in asked], abs=1e-6)
 
 
+def test_a_regular_survey_has_two_triangles_a_cell_though_its_points_share_lines_and_circles():
+    places = [(512000.1 + 0.3 * i - 0.4 * j, 5403000.7 + 0.4 * i + 0.3 * j) for i in range(30) for j in range(20)]
+    write("grid.csv", "x,y,z\n" + "".join(f"{x:.1f},{y:.1f},{at % 7}\n" for at, (x, y) in enumerate(places)))
+    assert f"600 points, {2 * 29 * 19} triangles" in run("check", "grid.csv").stdout
+
+
 def test_a_survey_is_triangulated_by_delaunay_at_map_coordinates():
     # The short diagonal is the Delaunay one.
     write("kite.csv", "1,699990,9000000,0\n2,700010,9000000,0\n3,700000,9000000.01,1\n4,700000,8999999.99,1\n")

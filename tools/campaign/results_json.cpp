@@ -1,11 +1,13 @@
 #include "tools/campaign/results_json.h"
 
+#include "io/text/file_bytes.h"
+#include "io/text/json_nesting.h"
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 namespace driveloop {
 namespace {
@@ -163,14 +165,20 @@ std::string journal_line(const RunOutcome& run) {
 }
 
 CampaignResults read_journal(const std::string& path) {
-    std::ifstream file(path, std::ios::binary);
-    std::string line;
+    const std::string text = read_file_bytes(path, largest_file);
+    std::string_view rest = text;
     int number = 1;
+    const auto take_line = [&] {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        check_json_nesting(line, {path, number});
+        return Json::parse(line);
+    };
     try {
-        std::getline(file, line);
-        CampaignResults results = results_in(Json::parse(line), path);
-        for (++number; std::getline(file, line) && !file.eof(); ++number) {
-            enter(outcome_in(Json::parse(line)), results);
+        CampaignResults results = results_in(take_line(), path);
+        // A last line without its end was cut short.
+        for (++number; rest.find('\n') != std::string_view::npos; ++number) {
+            enter(outcome_in(take_line()), results);
         }
         return results;
     } catch (const BadInput&) {

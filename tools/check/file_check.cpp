@@ -5,6 +5,7 @@
 #include "config/reader/kind_of_file.h"
 #include "config/reader/platform/motion_reader.h"
 #include "config/reader/setup_reader.h"
+#include "config/reader/toml/node.h"
 #include "drivers/cockpit/controls.h"
 #include "io/can/candump.h"
 #include "io/can/dbc_file.h"
@@ -143,6 +144,10 @@ bool is_database(const std::string& path) {
 
 void examine(FileCheck& check, const SetupRequest& setup) {
     std::optional<FileKind> kind = shipped_kind(check.name);
+    if (std::error_code ignored; !kind && std::filesystem::is_other(check.name, ignored)) {
+        throw BadInput({check.name}, "is a pipe or a device, which cannot be read twice to tell its kind",
+                       "Save what it gives to a file, and check that.");
+    }
     if (!kind && is_database(check.name)) {
         check.kind = "records";
         check.summary = summarise_records(check.name);
@@ -164,7 +169,9 @@ void examine(FileCheck& check, const SetupRequest& setup) {
          looks_like_survey(read_text_file(check.name, csv_size_limit)))) {
         kind = FileKind::ground;
     }
-    const TextFile file = kind ? TextFile() : read_text_file(check.name, csv_size_limit);
+    const bool toml = lower_case(check.name).ends_with(".toml");
+    const TextFile file =
+        kind ? TextFile() : read_text_file(check.name, toml ? toml_size_limit : csv_size_limit);
     if (!kind && is_tir(file)) {
         check.kind = "tyre";
         check.summary = TyreRig(check.name, read_tir(file)).summary();

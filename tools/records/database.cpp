@@ -1,5 +1,6 @@
 #include "tools/records/database.h"
 
+#include "io/text/file_bytes.h"
 #include "io/text/problems.h"
 
 #include <sqlite3.h>
@@ -56,6 +57,9 @@ std::string Database::Row::text(int column) const {
 
 Database::Database(const std::filesystem::path& path, bool create)
     : path_(path), handle_(nullptr, sqlite3_close) {
+    std::error_code absent;
+    const std::size_t size = std::filesystem::file_size(path, absent);
+    check_file_size(path, absent ? 0 : size, largest_file);
     sqlite3* opened = nullptr;
     // Absolute, since SQLite takes a name that begins with "file:" for an address.
     const int code = sqlite3_open_v2(std::filesystem::absolute(path).c_str(), &opened,
@@ -63,6 +67,10 @@ Database::Database(const std::filesystem::path& path, bool create)
     handle_.reset(opened);
     check(code);
     sqlite3_busy_timeout(opened, patience_ms);
+    // The records use neither, and with them a file could make a query that never ends.
+    sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
+    sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
+    sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, mebibyte);
     run("PRAGMA foreign_keys = ON");
     run("PRAGMA synchronous = EXTRA"); // a commit outlasts a power cut
     run("PRAGMA secure_delete = ON");  // what is removed is overwritten

@@ -1,6 +1,7 @@
 #include "tools/station/station_routes.h"
 
 #include "config/reader/installation.h"
+#include "io/text/json_nesting.h"
 #include "tools/records/progress.h"
 #include "tools/station/station.h"
 #include "tools/station/station_drive.h"
@@ -141,6 +142,7 @@ WebResponse answer_request(Station& station, const StationGate& gate, const WebR
 WebResponse answer_message(Station& station, const std::string& text) {
     std::string refusal;
     try {
+        check_json_nesting(text, {"station"});
         const Json message = Json::parse(text);
         if (message.value("version", 1) != 1) {
             throw BadInput({"station"}, "this station takes messages of version 1", "Load the page again.");

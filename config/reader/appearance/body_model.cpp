@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <set>
 
 namespace driveloop {
 namespace {
@@ -21,10 +22,13 @@ using Finishes = std::map<std::string, BodyModel::Finish, std::less<>>;
 /// Calls visit(the first word, the rest) for each line, without its comment and with its continuations.
 template <typename Visit>
 void for_each_statement(const TextFile& file, Visit visit) {
-    for (const std::string& line : split(replaced(file.text, "\\\n", " "), '\n')) {
-        const std::string_view text = trimmed(std::string_view(line).substr(0, line.find('#')));
+    const std::string continued = replaced(file.text, "\\\n", " ");
+    for (std::string_view rest = continued; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        const std::string_view text = trimmed(line.substr(0, line.find('#')));
         const std::size_t end = std::min(text.find_first_of(" \t"), text.size());
-        visit(text.substr(0, end), trimmed(text.substr(end)));
+        visit(lower_case(text.substr(0, end)), trimmed(text.substr(end)));
     }
 }
 
@@ -40,7 +44,7 @@ void read_mtl(const TextFile& file, Finishes& finishes) {
         Words words(rest);
         if (kind == "newmtl") {
             name = rest;
-        } else if (kind == "Kd") {
+        } else if (kind == "kd") {
             finishes[name].colour = Srgb{to_srgb(words.next()), to_srgb(words.next()), to_srgb(words.next())};
         } else if (kind == "d") {
             finishes[name].glass = plain_number(words.next()).value_or(1) < 1;
@@ -50,17 +54,20 @@ void read_mtl(const TextFile& file, Finishes& finishes) {
 
 /// read_obj() makes n − 2 triangles of a face with n corners, in the file's order.
 std::vector<BodyModel::Finish> finishes_of(const TextFile& obj, SourceFiles& files) {
+    constexpr std::size_t most_libraries = 256; // faces of any further one get the body's own colour
+    std::set<std::string> libraries;
     Finishes known;
     BodyModel::Finish current;
     std::vector<BodyModel::Finish> finishes;
     for_each_statement(obj, [&](std::string_view kind, std::string_view rest) {
         if (kind == "mtllib") {
             const std::string path = std::filesystem::path(files.path()).parent_path() / rest;
-            if (files.exists(path)) {
+            if (libraries.size() < most_libraries && libraries.insert(path).second && files.exists(path)) {
                 read_mtl(files.read_text(path, 16 * mebibyte), known);
             }
         } else if (kind == "usemtl") {
-            current = known[std::string(rest)];
+            const auto found = known.find(rest);
+            current = found == known.end() ? BodyModel::Finish{} : found->second;
         } else if (kind == "f") {
             Words words(rest);
             for (int corner = 0; !words.next().empty(); ++corner) {

@@ -13,6 +13,8 @@ namespace {
 
 constexpr Range world_place{-1e8, 1e8};
 constexpr double most_in_a_row = 1000;
+constexpr std::size_t most_objects = 4096;       // with the walls
+constexpr std::size_t most_wall_pieces = 50'000; // in all the walls of a file
 
 /// A body's materials, for shapes that name none.
 struct Coating {
@@ -179,7 +181,17 @@ std::vector<Vec3> read_wall_line(const Section& wall, const Ground& ground) {
     return line;
 }
 
-BodySettings read_wall(const Section& wall, const Ground& ground, const MaterialTable& table) {
+/// Throws BadInput, since reading on would take memory without bound.
+void check_count(const std::vector<BodyInFile>& bodies, const Origin& origin) {
+    if (bodies.size() > most_objects) {
+        throw BadInput(origin, fmt::format("there are more than {} objects and walls", most_objects),
+                       "Give fewer; a body may have several shapes.");
+    }
+}
+
+/// `pieces` counts those of all the walls so far.
+BodySettings read_wall(const Section& wall, const Ground& ground, const MaterialTable& table,
+                       std::size_t& pieces) {
     constexpr double footing = 0.5; // m below the ground
     constexpr double in_line = 0.7; // the cosine of the sharpest bend that is a joint, and not a corner
     BodySettings body{.kind = BodyKind::fixed, .crush_stiffness = unlimited};
@@ -188,6 +200,12 @@ BodySettings read_wall(const Section& wall, const Ground& ground, const Material
     const double height = wall.value_or("height", 2, Quantity::length, {0.01, 1e3});
     const double thickness = wall.value_or("thickness", 0.3, Quantity::length, {0.001, 1e3});
     const std::vector<Vec3> line = read_wall_line(wall, ground);
+    pieces += line.size();
+    if (pieces > most_wall_pieces) {
+        throw BadInput(wall.origin("points"),
+                       fmt::format("the walls have more than {} pieces in all", most_wall_pieces),
+                       "Make them shorter. On uneven ground a piece is 4 m long.");
+    }
     body.position = line.empty() ? Vec3{} : line.front();
     for (std::size_t i = 0; i + 1 < line.size(); ++i) {
         const Vec3 run = line[i + 1] - line[i];
@@ -252,11 +270,14 @@ void read_objects(const Section& file, const Ground& ground, const MaterialTable
     const Section objects = file.section("object");
     for (const std::string& name : signal_names(objects, "object")) {
         read_object(objects, name, ground, materials, bodies);
+        check_count(bodies, objects.origin(name));
     }
     const Section walls = file.section("wall");
+    std::size_t pieces = 0;
     for (const std::string& name : walls.keys()) {
-        bodies.emplace_back(read_wall(walls.section(name), ground, materials), walls, name).body.name =
-            "wall." + name;
+        bodies.emplace_back(read_wall(walls.section(name), ground, materials, pieces), walls, name)
+            .body.name = "wall." + name;
+        check_count(bodies, walls.origin(name));
     }
 }
 

@@ -15,7 +15,6 @@ namespace driveloop {
 namespace {
 
 constexpr std::size_t most_other_vehicles = 256;
-constexpr std::size_t most_objects = 4096;
 constexpr std::size_t most_overlaps_named = 10;
 
 void read_all_materials(const Section& root, MaterialTable& table) {
@@ -34,8 +33,8 @@ void read_all_materials(const Section& root, MaterialTable& table) {
 void read_others(const Section& root, WorldSettings& world) {
     const Section tables = root.section("other");
     if (tables.keys().size() > most_other_vehicles) {
-        root.refuse("other", fmt::format("there are {} other vehicles", tables.keys().size()),
-                    fmt::format("Give at most {}.", most_other_vehicles));
+        throw BadInput(root.origin("other"), fmt::format("there are {} other vehicles", tables.keys().size()),
+                       fmt::format("Give at most {}.", most_other_vehicles));
     }
     for (const std::string& name : signal_names(tables, "vehicle")) {
         const Section other = tables.section(name);
@@ -70,9 +69,6 @@ std::vector<BodyInFile> read_all_objects(const Section& root, const WorldSetting
     for (const auto& [body, table, key] : objects) {
         if (!names.insert(body.name).second) {
             table.refuse(key, "there is already a body called " + body.name, "Give this one another name.");
-        } else if (names.size() == most_objects + 1) {
-            table.refuse(key, fmt::format("there are {} objects and walls", objects.size()),
-                         fmt::format("Give at most {}.", most_objects));
         }
     }
     return objects;

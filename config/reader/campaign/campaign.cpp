@@ -17,16 +17,26 @@ constexpr std::array named_files{"scenario", "vehicle", "ground", "rig"};
 /// A scenario's tables that a campaign may write without `set.` before them.
 constexpr std::array shared_tables{"parameter", "fault", "measure", "check"};
 constexpr int most_cases = 10000;
+constexpr std::size_t most_cases_in_all = 100'000;
+constexpr std::size_t longest_swept_text = 256; // bytes of a key or a unit, which each case repeats
+
+/// What all of a campaign's tables share, so that its limits hold for the whole.
+struct CampaignTotals {
+    Loader loader;
+    std::size_t cases = 0;
+};
 
 /// A table of the campaign, both as a section that keeps count of its keys and as the nodes that were
 /// written, since settings for the runs are passed on unread.
 struct CampaignTable {
     Section section;
     Node* node;
+    CampaignTotals* totals;
 
     [[nodiscard]] CampaignTable table(const std::string& key) const {
         Node* inner = node != nullptr ? node->find(key) : nullptr;
-        return {section.section(key), inner != nullptr && inner->is(Node::Type::table) ? inner : nullptr};
+        return {section.section(key), inner != nullptr && inner->is(Node::Type::table) ? inner : nullptr,
+                totals};
     }
 
     /// A copy that is still unread, so that a run reports the keys in it that it does not know.
@@ -46,14 +56,14 @@ std::optional<FileKind> part_named(const std::string& key) {
 }
 
 /// Adds one change for each value under `node`. A vehicle, ground or rig that extends another is one change.
-void flatten(Node node, std::vector<std::string> tables, std::vector<Override>& changes) {
+void flatten(Node node, std::vector<std::string> tables, Loader& loader, std::vector<Override>& changes) {
     if (const auto part = tables.empty() ? part_named(node.key) : std::nullopt;
         part && node.find("extends") != nullptr) {
-        changes.push_back({{}, Loader().resolve(std::move(node), part)});
+        changes.push_back({{}, loader.resolve(std::move(node), part)});
     } else if (node.is_section()) {
         tables.push_back(node.key);
         for (Node& child : node.children) {
-            flatten(std::move(child), tables, changes);
+            flatten(std::move(child), tables, loader, changes);
         }
     } else {
         // "start.speed" in quotes is one key to TOML, but means the same as without them.
@@ -66,7 +76,7 @@ void flatten(Node node, std::vector<std::string> tables, std::vector<Override>& 
 
 void add_changes(const CampaignTable& table, Node node, std::vector<Override>& changes) {
     try {
-        flatten(std::move(node), {}, changes);
+        flatten(std::move(node), {}, table.totals->loader, changes);
     } catch (const BadInput& error) {
         table.section.refuse("", error);
     }
@@ -97,7 +107,7 @@ std::vector<Node> read_even_steps(const Section& sweep) {
     if (sweep.problem_count() > problems) {
         return {};
     }
-    if (!first || !last || first->rest != last->rest) {
+    if (!first || !last || first->rest != last->rest || from.size() > longest_swept_text) {
         sweep.refuse("to", fmt::format("a sweep cannot go from {} to {}", in_quotes(from), in_quotes(to)),
                      "Give two numbers, in the same unit.");
         return {};
@@ -117,6 +127,12 @@ std::vector<Node> read_even_steps(const Section& sweep) {
 
 std::vector<SweepCase> cases_of(const CampaignTable& table, const std::string& key,
                                 std::vector<Node> values) {
+    table.totals->cases += values.size();
+    if (table.totals->cases > most_cases_in_all) {
+        table.section.refuse("", fmt::format("the sweeps have more than {} values in all", most_cases_in_all),
+                             "Try fewer, or make several campaigns of it.");
+        return {};
+    }
     std::vector<SweepCase> cases;
     for (Node& value : values) {
         if (value.is(Node::Type::table)) {
@@ -132,6 +148,10 @@ std::vector<SweepCase> cases_of(const CampaignTable& table, const std::string& k
 
 std::vector<SweepCase> read_swept_key(const CampaignTable& sweep) {
     const std::string key = sweep.section.text("key");
+    if (key.size() > longest_swept_text) {
+        sweep.section.refuse("key", in_quotes(key) + " is too long to be a key", "Name one, as start.speed.");
+        return {};
+    }
     if (const auto values = sweep.take("values")) {
         return cases_of(sweep, key, values->is(Node::Type::list) ? values->children : std::vector{*values});
     }
@@ -222,7 +242,8 @@ CampaignSettings read_campaign(const std::string& name) {
     const auto content =
         std::make_shared<DocumentContent>(DocumentContent{Loader().load(path, FileKind::campaign)});
     const Document document(content);
-    const CampaignTable root{document.root(), &content->root};
+    CampaignTotals totals;
+    const CampaignTable root{document.root(), &content->root, &totals};
 
     CampaignSettings campaign{.path = path,
                               .name = std::filesystem::path(path).stem(),

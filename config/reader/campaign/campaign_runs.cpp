@@ -12,6 +12,8 @@ namespace driveloop {
 namespace {
 
 constexpr std::size_t most_runs = 100'000;
+constexpr std::size_t most_sweeps = 16;   // of one run
+constexpr std::size_t longest_case = 200; // bytes of its name, with the most runs; fewer leave room for more
 
 std::string dotted_key(const Override& change) {
     return change.tables.empty() ? change.value.key : joined(change.tables, ".") + "." + change.value.key;
@@ -41,10 +43,21 @@ void add_sweep(const CampaignSweep& sweep, std::size_t room, std::vector<Campaig
                        fmt::format("with the sweep {} there are more than {} runs", sweep.name, most_runs),
                        "Try fewer cases, or make several campaigns of it.");
     }
+    if (runs.front().label.cases.size() == most_sweeps) {
+        throw BadInput(sweep.origin, fmt::format("more than {} sweeps apply to one run", most_sweeps),
+                       "Join some into the cases of one sweep, or move what does not vary to [set].");
+    }
     if (std::ranges::count(runs.front().label.cases, sweep.name,
                            [](const auto& each) { return each.first; }) > 0) {
         throw BadInput(sweep.origin, "these runs already have a sweep named " + sweep.name,
                        "Give it another name, or keep only one of the two.");
+    }
+    for (const SweepCase& each : sweep.cases) {
+        if (runs.size() * each.name.size() > most_runs * longest_case / sweep.cases.size()) {
+            throw BadInput(sweep.origin,
+                           fmt::format("{} is too long to name so many runs by", in_quotes(each.name)),
+                           "Write each value as a case with a short name, such as [sweep.load.empty].");
+        }
     }
     std::vector<CampaignRun> more;
     for (const CampaignRun& run : runs) {

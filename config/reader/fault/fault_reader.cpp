@@ -3,6 +3,8 @@
 #include "config/reader/fault/fault_parts.h"
 #include "io/text/strings.h"
 
+#include <fmt/core.h>
+
 #include <cctype>
 
 namespace driveloop {
@@ -106,12 +108,23 @@ void read_bench(const Section& root, WorldSettings& world) {
     }
     const bool needs_signals = !world.faults.empty() && root.problem_count() == 0;
     const std::shared_ptr<const Model> model = needs_signals ? compile(world) : nullptr;
+    constexpr std::size_t most_delayed = 10'000'000; // signals times ticks
+    std::size_t delayed = 0;
     for (FaultSettings& fault : world.faults) {
         const FaultTable table{tables.section(fault.name), fault.name, world,
                                model ? &model->table : nullptr};
         fault.enabled = table.section.flag_or("enabled", true);
         fault.trigger = read_fault_trigger(table);
         read_effects(table, fault, control.sensors, world.vehicle.damage);
+        for (const SignalFault& effect : fault.signals) {
+            delayed += effect.delay;
+        }
+        if (delayed > most_delayed) {
+            throw BadInput(
+                tables.origin(fault.name),
+                fmt::format("the faults hold back more than {} million values", most_delayed / 1'000'000),
+                "Delay fewer signals, or by less.");
+        }
     }
 }
 

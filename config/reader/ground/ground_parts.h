@@ -42,6 +42,8 @@ PlacedLayer read_mesh(const Section& section);
 PlacedLayer read_survey_points(const Section& section);
 /// A terrain file of any kind, which goes on past its edges.
 PlacedLayer read_base(const Section& section);
+/// Of all the [road.NAME] tables, before any is built. Throws BadInput.
+void check_length_of_roads(const Section& roads);
 /// A road whose points have no heights follows the layers below it.
 PlacedLayer read_road(const Section& section, const GroundSettings& below);
 /// Gives `use` the PNG that `file` names, and where its world file or `cell` puts it.

@@ -6,11 +6,16 @@
 namespace driveloop {
 namespace {
 
-constexpr double longest_road = 200e3; ///< m
-constexpr double least_spacing = 0.1;  ///< m
+constexpr double longest_road = 200e3;     ///< m
+constexpr double longest_network = 1000e3; ///< m
+constexpr double least_spacing = 0.1;      ///< m
 
 double plan_distance(const Vec3& from, const Vec3& to) {
     return std::sqrt(square(to.x - from.x) + square(to.y - from.y));
+}
+
+std::vector<std::vector<double>> read_points(const Section& road) {
+    return road.rows("points", Quantity::length, coordinate_range, {2, 20000}, {2, 3});
 }
 
 /// Gives the length from point to point, in m.
@@ -44,9 +49,26 @@ double check_points(const Section& section, const SplineRoadSettings& road) {
 
 } // namespace
 
+void check_length_of_roads(const Section& roads) {
+    double length = 0;
+    for (const std::string& name : roads.keys()) {
+        const auto rows = read_points(roads.section(name));
+        double own = 0;
+        for (std::size_t i = 1; i < rows.size(); ++i) {
+            own += plan_distance({rows[i - 1][0], rows[i - 1][1], 0}, {rows[i][0], rows[i][1], 0});
+        }
+        length += own > longest_road ? 0 : own; // that one is refused by itself
+        if (length > longest_network) {
+            throw BadInput(roads.origin(name),
+                           fmt::format("the roads are more than {} km long in all", longest_network / 1000),
+                           "Check the points' units, or keep only the roads that are driven.");
+        }
+    }
+}
+
 PlacedLayer read_road(const Section& section, const GroundSettings& below) {
     const std::size_t problems = section.problem_count();
-    const auto rows = section.rows("points", Quantity::length, coordinate_range, {2, 20000}, {2, 3});
+    const auto rows = read_points(section);
     const bool bridge = section.flag_or("bridge", false);
     SplineRoadSettings road{.closed = section.flag_or("closed", false)};
     road.width = section.value_or("width", road.width, Quantity::length, {0.1, 200});

@@ -193,6 +193,7 @@ PlacedLayer read_height_map(const Section& section) {
     section.files("file", [&](SourceFiles& files) {
         Raster raster = read_raster(files, no_data);
         HeightGrid& grid = raster.grid;
+        files.note_unpacked(grid.offsets.size() * sizeof(float));
         assume(placed, files, keys.place(files, grid.frame, raster.reference));
         if (shades_given && (!raster.white || height_unit)) {
             throw BadInput(section.origin(section.has("white") ? "white" : "black"),
@@ -265,6 +266,7 @@ void read_placed_image(const Section& section, const std::function<void(PngImage
     const GridKeys keys(section);
     section.files("file", [&](SourceFiles& files) {
         PngImage image(files.path(), files.read(files.path()));
+        files.note_unpacked(image.columns() * image.rows() * sizeof(float)); // as a height map counts
         GridFrame grid{image.columns(), image.rows()};
         Georeference reference;
         if (keys.place(files, grid, reference); !reference.placed && !section.has("cell")) {

@@ -13,6 +13,17 @@ constexpr Range place_range{-1e8, 1e8};
 constexpr Range size_range{0.01, 1e7};
 constexpr double same_place = 1e-3; // m
 
+/// Counts a path, or an animation's copy of one. Throws BadInput once there are too many pieces.
+void count_pieces(double& total, const NamedPath& path, const Origin& origin) {
+    constexpr double most_pieces = 10e6;
+    total += path.pieces;
+    if (total > most_pieces) {
+        throw BadInput(origin,
+                       fmt::format("the paths have more than {} million pieces in all", most_pieces / 1e6),
+                       "Use fewer or shorter paths through points. Each animation holds a copy of its own.");
+    }
+}
+
 PathSegment read_segment(const Section& segment) {
     if (!segment.has("radius") && !segment.has("angle")) {
         return {segment.value("length", Quantity::length, size_range)};
@@ -25,7 +36,7 @@ PathSegment read_segment(const Section& segment) {
     return {radius * std::abs(angle), std::copysign(1 / radius, angle)};
 }
 
-GroundPath read_segments(const Section& path) {
+NamedPath read_segments(const Section& path) {
     const Section start = path.section("start");
     const GroundPose pose{start.value_or("x", 0, Quantity::length, place_range),
                           start.value_or("y", 0, Quantity::length, place_range),
@@ -38,7 +49,8 @@ GroundPath read_segments(const Section& path) {
     if (segments.empty()) {
         path.refuse("segment", "the path has no segments", R"(Add one, as segment.1 = { length = "50 m" }.)");
     }
-    return {pose, segments};
+    return {.path = std::make_shared<GroundPath>(pose, segments),
+            .pieces = static_cast<double>(segments.size())};
 }
 
 Columns read_point_file(const TextFile& file) {
@@ -75,7 +87,7 @@ Columns read_points(const Section& path) {
     return {};
 }
 
-GroundPath read_spline(const Section& path) {
+NamedPath read_spline(const Section& path) {
     const std::size_t problems = path.problem_count();
     const Columns points = read_points(path);
     if (path.problem_count() != problems) {
@@ -94,7 +106,11 @@ GroundPath read_spline(const Section& path) {
         path.refuse(path.has("file") ? "file" : "x", "a path needs two different points", "Add a point.");
         return {};
     }
-    return {x, y};
+    const auto spline = std::make_shared<GroundPath>(x, y);
+    constexpr double arcs_a_metre = 4;
+    constexpr double finely_cut = 50e3; // m; a longer path gets longer arcs
+    return {.path = spline,
+            .pieces = static_cast<double>(x.size()) + arcs_a_metre * std::min(spline->length(), finely_cut)};
 }
 
 void check_speeds(const Section& section, const AnimationSettings& animation) {
@@ -113,11 +129,13 @@ void check_speeds(const Section& section, const AnimationSettings& animation) {
     }
 }
 
-AnimationSettings read_animation(const Section& section, const std::string& name, const NamedPaths& paths) {
+AnimationSettings read_animation(const Section& section, const std::string& name, const NamedPaths& paths,
+                                 double& pieces) {
     constexpr Range rate_range{1e-3, 1e3};
     constexpr Range speed_range{0, 1000};
     const std::size_t problems = section.problem_count();
     const NamedPath path = choose_path(section, paths);
+    count_pieces(pieces, path, section.origin("path"));
     const AnimationSettings animation{
         .name = name,
         .path = *path.path,
@@ -142,11 +160,12 @@ AnimationSettings read_animation(const Section& section, const std::string& name
 NamedPaths read_paths(const Section& root) {
     const Section tables = root.section("path");
     NamedPaths paths;
+    double pieces = 0;
     for (const std::string& name : tables.keys()) {
         const Section path = tables.section(name);
-        paths[name] = {
-            std::make_shared<GroundPath>(path.has("segment") ? read_segments(path) : read_spline(path)),
-            path.choice("frame", {"world", "vehicle"}, 0) == 1};
+        NamedPath& read = paths[name] = path.has("segment") ? read_segments(path) : read_spline(path);
+        read.from_vehicle = path.choice("frame", {"world", "vehicle"}, 0) == 1;
+        count_pieces(pieces, read, tables.origin(name));
     }
     return paths;
 }
@@ -172,12 +191,16 @@ std::vector<AnimationSettings> read_animations(const Section& root) {
     const Section tables = root.section("animation");
     const NamedPaths paths = tables.keys().empty() ? NamedPaths() : read_paths(root);
     std::vector<AnimationSettings> animations;
+    double pieces = 0;
+    for (const auto& each : paths) {
+        pieces += each.second.pieces;
+    }
     for (const std::string& name : tables.keys()) {
         if (name.empty() || name_key(name).size() != replaced(name, "_", "").size()) {
             tables.refuse(name, in_quotes(name) + " cannot be part of a signal's name",
                           "Use letters, digits and _ only.");
         }
-        animations.push_back(read_animation(tables.section(name), name, paths));
+        animations.push_back(read_animation(tables.section(name), name, paths, pieces));
     }
     return animations;
 }

@@ -10,6 +10,7 @@ namespace driveloop {
 struct NamedPath {
     std::shared_ptr<const GroundPath> path = std::make_shared<GroundPath>();
     bool from_vehicle = true; ///< laid out from where the vehicle is as it takes the path up
+    double pieces = 0;        ///< about as many as it is kept in
 };
 
 using NamedPaths = std::map<std::string, NamedPath>;

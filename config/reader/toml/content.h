@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace driveloop {
@@ -17,9 +18,16 @@ struct DocumentContent {
     std::vector<std::string> files;
     Problems problems;
     std::set<std::string> asked; ///< the dotted name of every key that a reader asked for
-    /// Required keys that are absent, each with its problem's index.
+                                 /// Required keys that are absent, each with its problem's index.
     std::map<std::string, std::size_t> missing;
-    KeyForms forms; ///< filled only for a KeyListing
+    KeyForms forms;                                ///< filled only for a KeyListing
+    std::map<const Node*, std::size_t> file_sizes; ///< bytes in the files that each value names
+    std::size_t total_file_size = 0;
+
+    /// A value may be read more than once, and counts once.
+    void note_file_size(const Node& node, std::size_t bytes) {
+        total_file_size += bytes - std::exchange(file_sizes[&node], bytes);
+    }
 };
 
 struct Section::Place {

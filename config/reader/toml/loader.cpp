@@ -1,6 +1,7 @@
 #include "config/reader/toml/loader.h"
 
 #include "config/reader/kind_of_file.h"
+#include "config/reader/toml/size_check.h"
 #include "io/text/strings.h"
 
 #include <fmt/core.h>
@@ -14,6 +15,15 @@ namespace {
 
 constexpr int format_version = 1;
 constexpr std::size_t most_files = 256;
+constexpr std::size_t most_bytes = 16 * mebibyte; // in all the files that are loaded together
+
+std::size_t values_in(const Node& node) {
+    std::size_t count = 1;
+    for (const Node& child : node.children) {
+        count += values_in(child);
+    }
+    return count;
+}
 
 void check_version(const Node& version) {
     if (version.text == std::to_string(format_version)) {
@@ -131,7 +141,16 @@ void remove_keys(Node& table, const Node& names) {
 Node Loader::load(const std::string& path, std::optional<FileKind> kind) {
     files_.push_back(path);
     open_.push_back(path);
-    Node table = parse_toml(read_text_file(path, toml_size_limit));
+    const TextFile file = read_text_file(path, toml_size_limit);
+    bytes_ += file.text.size();
+    if (bytes_ > most_bytes) {
+        throw BadInput(
+            {path}, fmt::format("takes the settings over the limit of {} MiB in all", most_bytes / mebibyte),
+            "Name large files fewer times. One that is named twice counts twice.");
+    }
+    Node table = parse_toml(file);
+    values_ += values_in(table);
+    check_value_count(values_, {path});
     if (table.children.empty()) {
         throw BadInput({path}, "the file holds no settings", "`driveloop new` writes a file to start from.");
     }

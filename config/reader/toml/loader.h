@@ -26,6 +26,8 @@ private:
 
     std::vector<std::string> open_; ///< the chain of files being resolved
     std::vector<std::string> files_;
+    std::size_t bytes_ = 0; ///< in all the files so far
+    std::size_t values_ = 0;
 };
 
 /// What a table's `kind` says, if it has one. Throws BadInput for a word that is no kind.

@@ -1,34 +1,21 @@
 #include "config/reader/toml/node.h"
 
+#include "config/reader/toml/size_check.h"
 #include "io/text/strings.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace driveloop {
 namespace {
 
 /// In one table. Keys are found by a linear search.
 constexpr std::size_t most_keys = 4096;
-
-[[noreturn]] void refuse_nesting(const Origin& origin) {
-    throw BadInput(origin, fmt::format("tables and lists are nested more than {} deep", toml_nesting_limit),
-                   "Check that it is the right file.");
-}
-
-/// toml++ recurses once for each part of a dotted key, without a limit of its own.
-void refuse_endless_keys(const std::string& name, const std::vector<std::string>& lines) {
-    constexpr int most_dots = 1000;
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        const std::string_view line = lines[i];
-        const std::string_view key = line.substr(0, line.find_first_of("=,#"));
-        if (std::ranges::count(key, '.') > most_dots) {
-            refuse_nesting({name, static_cast<int>(i + 1)});
-        }
-    }
-}
+/// In bytes. The names of all that a table holds begin with its key.
+constexpr std::size_t longest_key = 256;
 
 void convert_scalar(const toml::node& from, Node& node) {
     if (const auto* text = from.as_string()) {
@@ -51,7 +38,7 @@ void convert_scalar(const toml::node& from, Node& node) {
 Node convert(const toml::node& from, const std::string& file, int depth) {
     Node node{.origin = {file, std::max(1, static_cast<int>(from.source().begin.line))}};
     if (depth > toml_nesting_limit) {
-        refuse_nesting(node.origin);
+        refuse_toml_nesting(node.origin);
     }
     if (const auto* table = from.as_table()) {
         if (table->size() > most_keys) {
@@ -67,9 +54,16 @@ Node convert(const toml::node& from, const std::string& file, int depth) {
         for (const auto& [key, value] : entries) {
             node.children.push_back(convert(*value, file, depth + 1));
             node.children.back().key = key->str();
+            if (key->length() > longest_key) {
+                throw BadInput(
+                    node.children.back().origin,
+                    fmt::format("the key {} is longer than {} bytes", in_quotes(key->str()), longest_key),
+                    "Give it a shorter name.");
+            }
         }
     } else if (const auto* list = from.as_array()) {
         node.type = Node::Type::list;
+        node.children.reserve(list->size());
         for (const toml::node& item : *list) {
             node.children.push_back(convert(item, file, depth + 1));
         }
@@ -112,15 +106,18 @@ std::string remedy_for(std::string_view line, std::string_view error) {
 } // namespace
 
 Node parse_toml(const TextFile& file) {
-    const std::vector<std::string> lines = split(file.text, '\n');
-    refuse_endless_keys(file.name, lines);
+    check_toml_size(file);
     try {
         return convert(toml::parse(file.text), file.name, 0);
     } catch (const toml::parse_error& error) {
-        const std::size_t line = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
-        throw BadInput({file.name, static_cast<int>(line)},
-                       fmt::format("this is not valid TOML ({})", error.description()),
-                       remedy_for(lines[line - 1], error.description()));
+        std::string_view rest = file.text;
+        int line = 1;
+        for (; std::cmp_less(line, error.source().begin.line) && rest.find('\n') != std::string_view::npos;
+             ++line) {
+            rest.remove_prefix(rest.find('\n') + 1);
+        }
+        throw BadInput({file.name, line}, fmt::format("this is not valid TOML ({})", error.description()),
+                       remedy_for(rest.substr(0, rest.find('\n')), error.description()));
     }
 }
 
