@@ -174,8 +174,9 @@ def test_a_journal_has_a_size_and_a_depth():
 
 
 @pytest.mark.parametrize("words, statements", [
-    ("cannot be used", ["DROP TABLE trainee", "CREATE VIEW trainee AS WITH RECURSIVE n(id) AS "
-              "(SELECT 1 UNION ALL SELECT id + 1 FROM n) SELECT id, 'Ada' AS name FROM n"]),
+    ("cannot be used",
+     ["DROP TABLE trainee", "CREATE VIEW trainee AS WITH RECURSIVE n(id) AS "
+      "(SELECT 1 UNION ALL SELECT id + 1 FROM n) SELECT id, 'Ada' AS name FROM n"]),
     ("too big", ["UPDATE trainee SET name = hex(zeroblob(1000000))"]),
 ])
 def test_a_database_cannot_hold_an_endless_query_or_a_huge_value(words, statements):
