@@ -117,6 +117,20 @@ def test_a_new_file_is_commented_passes_and_is_never_overwritten_unasked(kind):
     assert Path("made").read_text() == run("new", kind).stdout
 
 
+@pytest.mark.parametrize("kind, shipped", [("rig", "abs_ecu"), ("lesson", "lessons/hill_start")])
+def test_a_copy_finds_the_files_that_its_original_names(kind, shipped):
+    run("new", kind, "copy.toml", "--from", shipped)
+    copy, original = run_json("check", "copy.toml", shipped)["files"]
+    assert copy["summary"] == original["summary"]
+
+
+def test_keys_lists_what_a_file_may_have_even_if_it_is_wrong():
+    keys = run_json("check", "--keys", write("v.toml", 'extends = "truck"\nbody.mas = 1'), status=2)["files"][0]["keys"]
+    assert (keys["body.mass"], keys["body.cg"], keys["abs.enabled"]) == ("kg", "list of m", "switch")
+    assert keys["brakes.type"] == "one of hydraulic, air" and "body.mas" not in keys and "start.speed" not in keys
+    assert "\n    udp.timeout: s\n" in run("check", "--keys", "udp").stdout
+
+
 def test_the_keys_that_the_new_rig_leaves_commented_are_real():
     text = re.sub(r"(?m)^# (\[|\w+ = )", r"\1", run("new", "rig").stdout)
     text = text.replace("cockpit = true", "cockpit = false").replace("192.168.1.20", "127.0.0.1")

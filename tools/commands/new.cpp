@@ -6,6 +6,7 @@
 #include "tools/run/output_paths.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
 
 namespace driveloop {
@@ -43,8 +44,25 @@ std::string source_path(const Options& options) {
     return locate(*kind, from, from, {"--from"});
 }
 
+/// A path in a file is relative to that file, so a copy must say where the original's neighbours are.
+std::string with_whole_paths(const TextFile& source) {
+    namespace fs = std::filesystem;
+    const fs::path folder = fs::absolute(source.name).parent_path();
+    const std::string opening = "= \"";
+    std::string text = source.text;
+    for (std::size_t at = text.find(opening); at != std::string::npos; at = text.find(opening, at)) {
+        at += opening.size();
+        const std::string value = text.substr(at, text.find_first_of("\"\n", at) - at);
+        const fs::path file = (folder / value).lexically_normal();
+        if (std::error_code ignored; file.has_extension() && fs::is_regular_file(file, ignored)) {
+            text.replace(at, value.size(), replaced(replaced(file.string(), "\\", "\\\\"), "\"", "\\\""));
+        }
+    }
+    return text;
+}
+
 ExitStatus make_file(const Options& options) {
-    const std::string text = read_text_file(source_path(options), 4 * mebibyte).text;
+    const std::string text = with_whole_paths(read_text_file(source_path(options), 4 * mebibyte));
     if (options.file.empty() || options.file == "-") {
         std::cout << text;
         return ExitStatus::done;
