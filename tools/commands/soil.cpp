@@ -141,7 +141,7 @@ void print_json(const std::vector<SlipPoint>& points, bool measured) {
     Json report{{"kind", "soil"}, {"version", 1}};
     for (const SlipPoint& point : points) {
         report["points"].push_back({{"slip", point.slip},
-                                    {"load_N", point.load},
+                                    {"load", point.load},
                                     {"model", json_of(point.model)},
                                     {"measured", measured ? json_of(point.measured) : Json()}});
     }
