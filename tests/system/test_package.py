@@ -1,10 +1,17 @@
-"""The Debian package, unpacked away from the checkout."""
+"""The Debian package, unpacked away from the checkout, and what a build from a git URL needs."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
+from manual_pages import command_groups
 from support import PATIENCE_S, PROGRAM, ROOT, read_csv, run
+
+PACKED = ("bin/driveloop", "include/driveloop.h", "lib/libdriveloop.so.0", "lib/driveloop/fmu.so",
+          "lib/pkgconfig/driveloop.pc", "share/doc/driveloop/LICENSE", "share/doc/driveloop/examples/limits.conf",
+          "share/doc/driveloop/examples/70-driveloop.rules")
+BUSY_HOST = [f"--set=rig.{key}=60" for key in ("udp.timeout", "timing.stall", "timing.max_lateness")]
 
 
 def output_of(*command):
@@ -20,7 +27,17 @@ def completions(prefix, *words):
     return output_of("bash", "-c", shown, "bash", file, prefix / "bin/driveloop", *words).split()
 
 
-def test_the_package_runs_completes_and_serves_an_outside_cmake_project(monkeypatch):
+def files_under(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+
+
+def files_of_a_clone(folder):
+    """Those that are committed, or that `git add` would take."""
+    names = output_of("git", "-C", ROOT / folder, "ls-files", "--cached", "--others", "--exclude-standard")
+    return {name for name in names.splitlines() if (ROOT / folder / name).exists()}
+
+
+def test_the_package_runs_completes_and_serves_an_outside_cmake_project(monkeypatch, start):
     monkeypatch.delenv("DRIVELOOP_DATA", raising=False)
     output_of("cpack", "--config", PROGRAM.parent / "CPackConfig.cmake", "-B", Path.cwd())
     (package,) = Path().glob("driveloop_*.deb")
@@ -29,8 +46,15 @@ def test_the_package_runs_completes_and_serves_an_outside_cmake_project(monkeypa
     output_of("dpkg-deb", "--extract", package, "unpacked")
     prefix = Path("unpacked/usr").resolve()
     assert not [path for path in prefix.rglob("*") if not path.resolve().is_relative_to(prefix)]
-    for name in ("driveloop/schemas/link.fbs", "driveloop/station/index.html", "doc/driveloop/examples/limits.conf"):
-        assert (prefix / "share" / name).is_file()
+    demo = start("demo", "--json", *BUSY_HOST, program=prefix / "bin/driveloop")
+
+    assert set(PACKED) <= files_under(prefix)
+    shipped = {f"driveloop/{path.name}": f"config/{path.name}" for path in (ROOT / "config").iterdir()
+               if path.is_dir() and path.name != "reader"}
+    for place, source in (shipped | {"driveloop/station": "tools/station/page", "doc/driveloop/docs": "docs"}).items():
+        assert files_under(prefix / "share" / place) == files_of_a_clone(source), place
+    schemas = {name for name in files_of_a_clone("io/schemas") if name.endswith(".fbs")}
+    assert "link.fbs" in schemas and files_under(prefix / "share/driveloop/schemas") == schemas
 
     assert json.loads(output_of(prefix / "bin/driveloop", "run", "abs_split", "--vehicle", "truck", "--json"))["valid"]
     assert str(ROOT) not in output_of(prefix / "bin/driveloop", "check", "lessons/descent", "demo", "--json")
@@ -49,3 +73,21 @@ def test_the_package_runs_completes_and_serves_an_outside_cmake_project(monkeypa
     run("run", "--vehicle", "truck", "--set", "start.speed=20", "--duration", 1, "--csv", "coast.csv",
         "--signals", "body.speed")
     assert float(output_of("out/coast")) == read_csv("coast.csv")["body.speed"][-1] < 20
+
+    report = json.loads(demo.wait().stdout)
+    assert report["valid"] and report["ended"] == "finished" and report["top_speed"] > 10
+    assert "Identical" in output_of(prefix / "bin/driveloop", "replay", "demo.mcap")
+
+
+def test_a_clone_configures_as_the_manual_says_and_lacks_no_source():
+    """The build itself takes too long to be made twice: tools/check_install.sh makes it."""
+    install, _, configure, build, *_ = (command.text for command in command_groups("docs/installing.md")[0])
+    needed = re.search(r"^program_packages=\((.*?)\)", (ROOT / "tools/dev").read_text(), re.M | re.S)[1]
+    assert set(install.removeprefix("sudo apt install").split()) == {"git", *needed.split()}
+    assert all(step in (ROOT / "tools/check_install.sh").read_text() for step in (configure, build))
+
+    output_of("git", "clone", "--depth=1", ROOT.as_uri(), "clone")
+    output_of("bash", "-c", f"cd clone && {configure}")
+    inputs = output_of("ninja", "-C", "clone/build/release", "-t", "inputs", "driveloop").split()
+    sources = [Path(name) for name in inputs if name.startswith(str(Path.cwd())) and "/build/release/" not in name]
+    assert len(sources) > 100 and all(source.exists() for source in sources)
