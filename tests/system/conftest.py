@@ -1,11 +1,12 @@
 """Fixtures of the system tests. Each test runs in an empty folder, with an empty store of user settings."""
 
+import signal
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
 
-from support import PROGRAM, Child
+from support import PROGRAM, Child, wait_until
 
 
 @pytest.fixture(autouse=True)
@@ -30,3 +31,21 @@ def start(tmp_path: Path) -> Iterator[Callable[..., Child]]:
     yield start_child
     for child in children:
         child.kill()
+
+
+@pytest.fixture
+def display(start, monkeypatch):
+    """display() starts an X server, which all that is started after it uses."""
+    servers = []
+
+    def start_server(*options):
+        servers.append(start("-displayfd", 1, "-screen", 0, "1280x720x24", "-nolisten", "tcp", "-noreset", *options,
+                             program="Xvfb"))
+        wait_until(lambda: servers[-1].stdout.endswith("\n"), "Xvfb")
+        monkeypatch.setenv("DISPLAY", ":" + servers[-1].stdout.strip())
+        monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+
+    yield start_server
+    for server in servers:  # so that it removes its socket
+        server.send(signal.SIGTERM)
+        server.wait(None)

@@ -18,24 +18,6 @@ SMALL = ["--size", "320x180", "--quality", "low"]
 BEND = "time,driver.selector,driver.throttle,driver.steering\n0,1,0.4,0.5\n600,1,0.4,0.5\n"
 
 
-@pytest.fixture
-def display(start, monkeypatch):
-    """display() starts an X server, which all that is started after it uses."""
-    servers = []
-
-    def start_server(*options):
-        servers.append(start("-displayfd", 1, "-screen", 0, "1280x720x24", "-nolisten", "tcp", "-noreset", *options,
-                             program="Xvfb"))
-        wait_until(lambda: servers[-1].stdout.endswith("\n"), "Xvfb")
-        monkeypatch.setenv("DISPLAY", ":" + servers[-1].stdout.strip())
-        monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-
-    yield start_server
-    for server in servers:  # so that it removes its socket
-        server.send(signal.SIGTERM)
-        server.wait(None)
-
-
 def address_of(simulator):
     simulator.wait_for_output("Views may join")
     return re.search(r"driveloop view (\S+)", simulator.stderr)[1]
