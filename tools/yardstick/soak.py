@@ -22,6 +22,12 @@ def resident_bytes(pid: int) -> int:
     return 1024 * int(re.findall(r"VmRSS:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())[0])
 
 
+def loop_page_faults(pid: int) -> int:
+    """The loop is the program's first thread."""
+    fields = Path(f"/proc/{pid}/task/{pid}/stat").read_text().rpartition(")")[2].split()
+    return int(fields[7]) + int(fields[9])
+
+
 def measure(build: Path, seconds: float, priority: int) -> dict[str, Any]:
     with WholeRig(build, priority) as rig:
         rig.join()
@@ -29,6 +35,7 @@ def measure(build: Path, seconds: float, priority: int) -> dict[str, Any]:
         for sample in range(1, SAMPLES + 1):
             rig.drive(seconds / SAMPLES)
             samples.append({"time": sample * seconds / SAMPLES, "bytes": resident_bytes(pid),
+                            "faults": loop_page_faults(pid),
                             "files": len(os.listdir(f"/proc/{pid}/fd")), "load": os.getloadavg()[0]})
         result = rig.finish()
     return result | {"samples": samples}
@@ -51,6 +58,7 @@ def main() -> None:
     print(f"{timing['ticks']} ticks; wall time less simulated time: {run['wall_time'] - run['simulated_time']:.6f} s")
     print(f"lateness: {microseconds(timing['lateness'])}\nwork: {microseconds(timing['work'])}")
     print(f"misses: {timing['misses']['host']} through the host, {timing['misses']['own']} through our own work")
+    print(f"page faults of the loop: {result['samples'][-1]['faults'] - result['samples'][0]['faults']}")
     for name, counts in run["ports"].items():
         print(f"{name}: " + ", ".join(f"{count} {key}" for key, count in counts.items() if count and key != "place"))
     print(f"the station answered {result['looks']} times; {result['replay']['ticks']} ticks were replayed")
