@@ -91,7 +91,7 @@ PlacedLayer read_road(const Section& section, const GroundSettings& below) {
         return {};
     }
     if (rows.front().size() == 2) {
-        const Ground ground({.layers = below.layers});
+        const Ground ground({.surfaces = below.surfaces, .layers = below.layers});
         road.points = follow_ground(road, smoothing, [&](PlanPoint own) {
             const PlanPoint place = frame.to_world(own);
             return ground.at(place.x, place.y).height;
