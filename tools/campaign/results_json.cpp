@@ -81,6 +81,13 @@ double number_in(const Json& json) {
     return json.is_null() ? not_known : json.get<double>();
 }
 
+int count_in(const Json& json) {
+    if (!json.is_number_unsigned() || json > std::numeric_limits<int>::max()) {
+        throw std::out_of_range("not a count");
+    }
+    return json;
+}
+
 /// Recordings are replaced and removed by this path, so it may not lead out of their folder.
 std::string recording_in(const Json& json) {
     const std::filesystem::path path = json.is_null() ? "" : json.get<std::string>();
@@ -95,16 +102,18 @@ RunOutcome outcome_in(const Json& json) {
     if (verdict == run_verdict_names.end()) {
         throw std::out_of_range("not a verdict");
     }
-    RunOutcome run{.label = {json.at("number"), json.at("suite")},
-                   .fingerprint = json.at("fingerprint"),
+    // The label is set apart: GCC 12 destroys a nested aggregate twice if a later initialiser throws.
+    RunOutcome run{.fingerprint = json.at("fingerprint"),
                    .verdict = static_cast<RunVerdict>(verdict - run_verdict_names.begin()),
                    .reasons = json.at("reasons"),
                    .notices = json.at("notices"),
                    .clock = json.at("clock"),
-                   .attempts = json.at("attempts"),
+                   .attempts = count_in(json.at("attempts")),
                    .simulated_time = json.at("simulated_time"),
                    .wall_time = json.at("wall_time"),
                    .recording = recording_in(json.at("recording"))};
+    run.label.number = static_cast<std::size_t>(count_in(json.at("number")));
+    run.label.suite = json.at("suite");
     for (const auto& [sweep, chosen] : json.at("cases").items()) {
         run.label.cases.emplace_back(sweep, chosen.get<std::string>());
     }
@@ -130,8 +139,9 @@ CampaignResults results_in(const Json& json, const std::string& path) {
                             .description = json.at("description"),
                             .fingerprint = json.at("fingerprint"),
                             .began = json.at("began"),
-                            .shard = {json.at("shard").at("index"), json.at("shard").at("count")},
                             .plotted = json.at("plot")};
+    results.shard.index = static_cast<std::size_t>(count_in(json.at("shard").at("index")));
+    results.shard.count = static_cast<std::size_t>(count_in(json.at("shard").at("count")));
     if (results.shard.index < 1 || results.shard.index > results.shard.count) {
         throw std::out_of_range("not a shard");
     }

@@ -160,7 +160,12 @@ Json Station::state(const Json& message) {
     if (shown) {
         auto signals = message.value("signals", std::vector<std::string>());
         signals.resize(std::min(signals.size(), most_traced));
-        json.update(shown->state(signals, message.value("after", std::numeric_limits<std::uint64_t>::max())));
+        const Json after = message.value("after", Json(std::numeric_limits<std::uint64_t>::max()));
+        if (!after.is_number_unsigned()) {
+            throw BadInput({"station"}, "\"after\" is not a whole number from 0 up",
+                           "Give the one of the last state, or leave it out.");
+        }
+        json.update(shown->state(signals, after.get<std::uint64_t>()));
     }
     return json;
 }

@@ -144,7 +144,7 @@ WebResponse answer_message(Station& station, const std::string& text) {
     try {
         check_json_nesting(text, {"station"});
         const Json message = Json::parse(text);
-        if (message.value("version", 1) != 1) {
+        if (message.value("version", 1.0) != 1) {
             throw BadInput({"station"}, "this station takes messages of version 1", "Load the page again.");
         }
         station.obey(message);
