@@ -2,37 +2,20 @@
 
 #include "config/reader/recorded_setup.h"
 #include "io/files/source_files.h"
+#include "io/text/uri.h"
 #include "rt_core/world/model.h"
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 #include <stdexcept>
 
 namespace driveloop {
 namespace {
 
-/// Importers write "file:///a%20b", "file://localhost/a%20b" and "file:/a%20b".
-std::string path_of(std::string_view uri) {
-    if (!uri.starts_with("file:")) {
-        return std::string(uri);
-    }
-    uri.remove_prefix(uri.starts_with("file://") ? std::min(uri.find('/', 7), uri.size()) : 5);
-    std::string path;
-    while (!uri.empty()) {
-        unsigned char byte = 0;
-        const bool escaped = uri.size() >= 3 && uri.front() == '%' &&
-                             std::from_chars(uri.data() + 1, uri.data() + 3, byte, 16).ptr == uri.data() + 3;
-        path += escaped ? static_cast<char>(byte) : uri.front();
-        uri.remove_prefix(escaped ? 3 : 1);
-    }
-    return path;
-}
-
 std::string read_settings(const std::string& resources, const std::string& guid) {
     std::string text =
-        read_text_file(path_of(resources) + "/" + fmu_settings_name, 2 * source_size_limit).text;
+        read_text_file(path_of_uri(resources) + "/" + fmu_settings_name, 2 * source_size_limit).text;
     if (!text.starts_with(fmu_guid_mark + guid + '\n')) {
         throw std::runtime_error("the GUID is not this unit's: its modelDescription.xml belongs to another");
     }

@@ -13,6 +13,9 @@ struct WebRequest {
     std::string body;
     std::string local_address; ///< of this host, at which it came in
 
+    /// Sets the path and the query from a target such as "/map?x=1".
+    void set_target(const std::string& target);
+
     /// Each is empty if there is none.
     [[nodiscard]] std::string header(const std::string& name) const { return value_in(headers, name); }
     [[nodiscard]] std::string parameter(const std::string& name) const { return value_in(query, name); }

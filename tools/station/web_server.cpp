@@ -18,7 +18,6 @@
 #include <sys/socket.h>
 
 #include <atomic>
-#include <charconv>
 #include <list>
 #include <thread>
 
@@ -36,33 +35,11 @@ constexpr std::int64_t patience_ns = 20'000'000'000; // for a client to say some
 constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 constexpr int look_ms = 100;
 
-std::string percent_decoded(std::string_view text) {
-    std::string plain;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        unsigned char byte = 0;
-        if (text[at] == '%' && at + 2 < text.size() &&
-            std::from_chars(&text[at + 1], &text[at + 1] + 2, byte, 16).ptr == &text[at + 1] + 2) {
-            plain += static_cast<char>(byte);
-            at += 2;
-        } else {
-            plain += text[at] == '+' ? ' ' : text[at];
-        }
-    }
-    return plain;
-}
-
 WebRequest plain_request(const HttpRequest& request, const Socket& socket) {
-    const std::string target(request.target());
-    const std::size_t mark = std::min(target.find('?'), target.size());
     WebRequest plain{.method = std::string(request.method_string()),
-                     .path = target.substr(0, mark),
                      .body = request.body(),
                      .local_address = socket.local_endpoint().address().to_string()};
-    for (const std::string& pair : split(target.substr(std::min(mark + 1, target.size())), '&')) {
-        if (const std::size_t equals = pair.find('='); equals != std::string::npos) {
-            plain.query[pair.substr(0, equals)] = percent_decoded(pair.substr(equals + 1));
-        }
-    }
+    plain.set_target(std::string(request.target()));
     for (const auto& field : request) {
         std::string& value = plain.headers[lower_case(std::string(field.name_string()))];
         value += (value.empty() ? "" : "; ") + std::string(field.value());
