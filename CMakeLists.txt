@@ -9,6 +9,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the layers also go into the shared lib
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(DRIVELOOP_TESTS "Build the tests" ON)
+option(DRIVELOOP_FUZZ "Build the fuzzer, which needs clang" OFF)
 option(DRIVELOOP_LINT "Build the plugin for clang-tidy" OFF)
 option(DRIVELOOP_WERROR "Treat compiler warnings as errors" OFF)
 option(DRIVELOOP_QUICK_BUILD "Optimise less where the tick does not run" OFF)
@@ -52,6 +53,10 @@ endif()
 
 if(DRIVELOOP_LINT)
   add_subdirectory(tools/lint)
+endif()
+
+if(DRIVELOOP_FUZZ OR DRIVELOOP_LINT)
+  add_subdirectory(tests/fuzz)
 endif()
 
 if(DRIVELOOP_TESTS)

@@ -12,6 +12,7 @@ target_precompile_headers(test_headers PRIVATE ${DRIVELOOP_COMMON_HEADERS} <rand
 # One test program per folder, made of every source under it.
 function(driveloop_tests folder library)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/tests/fuzz/engine/")
   if(NOT sources)
     return()
   endif()
@@ -32,6 +33,7 @@ driveloop_tests(io driveloop_config)
 driveloop_tests(drivers driveloop_config)
 driveloop_tests(config driveloop_config)
 driveloop_tests(tools driveloop_tools)
+driveloop_tests(fuzz driveloop_tools)
 driveloop_tests(validation driveloop_config)
 # A program of its own, since it replaces the allocator and filters system calls.
 driveloop_tests(tick_guard driveloop_tools)

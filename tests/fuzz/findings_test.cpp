@@ -1,0 +1,62 @@
+// Each input here once crashed, hung, or did what C++ leaves undefined.
+
+#include "io/text/strings.h"
+#include "io/udp/link_server.h"
+#include "tests/fuzz/targets/parsers.h"
+#include "tests/io/bare_signals.h"
+#include "tests/support/bad_input.h"
+
+namespace driveloop::fuzz {
+namespace {
+
+constexpr const char* accepted = "nothing was refused";
+
+std::string answer(void (*feed)(const Parts&), const Parts& parts) {
+    return refusal_of([&] { feed(parts); });
+}
+
+std::string settings(const std::string& text) {
+    return answer(read_settings, {{"a.toml", text}});
+}
+
+/// A sound journal with one thing changed.
+std::string journal(const std::string& from, const std::string& to) {
+    const std::string sound = typed_seeds().back().front().bytes;
+    return answer(read_typed, {{"journal", replaced(sound, from, to)}});
+}
+
+TEST(Finding, AJournalsCountsAreWholeAndInRange) {
+    EXPECT_THAT(journal(R"("attempts":0)", R"("attempts":1e12)"), says("journal:1", "damaged"));
+    EXPECT_THAT(journal(R"("number":1)", R"("number":-1e30)"), says("journal:1", "damaged"));
+    EXPECT_THAT(journal(R"("count":1)", R"("count":1e30)"), says("journal:1", "damaged"));
+}
+
+TEST(Finding, ADamagedRunWithALongNameIsFreedOnce) {
+    const std::string named = R"("suite":"a name too long to lie within the string","fingerprint":0,"x")";
+    const std::string line =
+        replaced(typed_seeds().back().front().bytes, R"("fingerprint":""})", R"("y":0})");
+    EXPECT_THAT(answer(read_typed, {{"journal", replaced(line, R"("suite")", named)}}), says("damaged"));
+}
+
+TEST(Finding, ADestinationWithAnUnknownSignalIsFreedOnce) {
+    UdpSettings link;
+    link.destinations.push_back({.signals = {"no.such_signal"}});
+    EXPECT_THAT(refusal_of([&] { LinkServer(link, BareSignals().table, BareSignals::step, false, {}); }),
+                says("no.such_signal"));
+}
+
+TEST(Finding, TheStationCastsNoNumberThatDoesNotFit) {
+    EXPECT_THAT(answer(ask_station, {{"station", R"({"version":1e30})"}}), says("version 1"));
+    EXPECT_THAT(answer(ask_station, {{"station", R"({"after":1e30})"}}), says("not a whole number"));
+}
+
+TEST(Finding, ARoadFollowsGroundThatHasASurfaceOfItsOwn) {
+    EXPECT_EQ(
+        settings(
+            "hills.land = { length = 200, width = 200, height = 2, wavelength = 50, surface = 'earth' }\n"
+            "road.a.points = [[0, 0], [50, 0]]"),
+        accepted);
+}
+
+} // namespace
+} // namespace driveloop::fuzz
