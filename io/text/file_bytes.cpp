@@ -64,8 +64,10 @@ void check_file_size(const std::string& name, std::size_t size, std::size_t limi
 std::string read_file_bytes(const std::string& path, std::size_t limit) {
     // Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
     const int descriptor = ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
-        descriptor < 0 ? nullptr : ::fdopen(descriptor, "rb"), std::fclose);
+    if (descriptor < 0) {
+        refuse_unreadable(path);
+    }
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(::fdopen(descriptor, "rb"), std::fclose);
     struct stat status{};
     if (!file || ::fstat(descriptor, &status) != 0 || ::fcntl(descriptor, F_SETFL, 0) != 0) {
         refuse_unreadable(path);

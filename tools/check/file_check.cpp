@@ -127,6 +127,10 @@ std::optional<FileKind> shipped_kind(const std::string& name) {
         throw BadInput({name}, "there is no such file, and nothing of that name is shipped",
                        "Check the path, or give one of: " + joined(all) + ".");
     }
+    if (std::error_code ignored; std::filesystem::is_other(name, ignored)) {
+        throw BadInput({name}, "is a pipe or a device, which cannot be read twice to tell its kind",
+                       "Save what it gives to a file, and check that.");
+    }
     return std::nullopt;
 }
 
@@ -142,12 +146,12 @@ bool is_database(const std::string& path) {
     return start == "SQLite format 3" || path.ends_with(".sqlite");
 }
 
+TextFile read_unknown_text(const std::string& path) {
+    return read_text_file(path, lower_case(path).ends_with(".toml") ? toml_size_limit : csv_size_limit);
+}
+
 void examine(FileCheck& check, const SetupRequest& setup) {
     std::optional<FileKind> kind = shipped_kind(check.name);
-    if (std::error_code ignored; !kind && std::filesystem::is_other(check.name, ignored)) {
-        throw BadInput({check.name}, "is a pipe or a device, which cannot be read twice to tell its kind",
-                       "Save what it gives to a file, and check that.");
-    }
     if (!kind && is_database(check.name)) {
         check.kind = "records";
         check.summary = summarise_records(check.name);
@@ -169,9 +173,7 @@ void examine(FileCheck& check, const SetupRequest& setup) {
          looks_like_survey(read_text_file(check.name, csv_size_limit)))) {
         kind = FileKind::ground;
     }
-    const bool toml = lower_case(check.name).ends_with(".toml");
-    const TextFile file =
-        kind ? TextFile() : read_text_file(check.name, toml ? toml_size_limit : csv_size_limit);
+    const TextFile file = kind ? TextFile() : read_unknown_text(check.name);
     if (!kind && is_tir(file)) {
         check.kind = "tyre";
         check.summary = TyreRig(check.name, read_tir(file)).summary();
