@@ -87,7 +87,7 @@ void MotionCueing::update(MotionState& state, const Ride& ride, const Trims& tri
     }
     cueing.head_force = felt.specific_force;
     const Pose cue = cue_of(felt, cueing.gains);
-    Pose pose = predictive_ ? predictive_->update(cueing.predictive, cue)
+    Pose pose = predictive_ ? predictive_->update(cueing.predictive, cue, felt, cueing.gains)
                             : washout_.update(cueing.washout, cue, cueing.scales);
     if (vibration_.is_on()) {
         pose =

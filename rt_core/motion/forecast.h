@@ -6,8 +6,8 @@
 
 namespace driveloop {
 
-/// Foresees one signal from its own past, in two ways: that it will last, as in a bend, or that it will go on
-/// swinging as it has, as in a slalom or on the springs. Each counts by how well it has done lately.
+/// Foresees one signal from its own past, in two ways: that it will last, as in braking, or that it will go
+/// on swinging as it has, as on the springs. Each counts by how well it has done lately.
 class Forecast {
 public:
     static constexpr double period = 0.01; ///< s between samples

@@ -30,14 +30,12 @@ constexpr double softness = 1e-5;  // of a bound: the share of its limit given u
 constexpr double trust_time = 3.5; // s over which the weight of a forecast error falls by e
 constexpr double slip_time = 0.05; // s for which what the linear model misses is expected to last
 /// The cost, in thresholds, of standing at an end of each axis, and of its greatest acceleration.
-constexpr Pose centring_costs{2, 2, 1, 4, 4, 3};
+constexpr Pose centring_costs{2, 2, 1, 4, 4, 1.5};
 constexpr double acceleration_cost = 0.35;
 /// A body rolls and pitches the way that the platform must tilt for the force that is coming. So those rates
 /// are aimed at more strongly than they are cued, and straying from them costs more.
-constexpr Pose emphases{1, 1, 1, 2.2, 2.2, 1};
-constexpr Pose error_costs{1, 1, 1, 1.2, 1.2, 1};
-/// s: a bend or a stop lasts, but a body on springs cannot go on rising, rolling or pitching.
-constexpr Pose lasting_times{2, 2, 0.1, 0.1, 0.1, 5};
+constexpr Pose emphases{1, 1, 1, 2.2, 2.6, 1};
+constexpr Pose error_costs{1, 1, 1, 1.2, 1.45, 1};
 
 enum Known : std::uint8_t { known_pose, known_speed, known_habit, known_cue };
 
@@ -201,18 +199,16 @@ PredictiveCueing::Measures PredictiveCueing::measures_of(Pose pose, Pose speed,
     return measures;
 }
 
-PredictiveCueing::Knowns PredictiveCueing::look_ahead(PredictiveState& state) const noexcept {
+PredictiveCueing::Knowns PredictiveCueing::look_ahead(PredictiveState& state, const Ride& ride,
+                                                      const Pose& gains) const noexcept {
     const Vec3& head = geometry_.settings().head;
     const Pose slip = moved(stimulus_on_platform(state.pose, state.speed, state.acceleration, head), -1,
                             linear_stimulus(state.pose, state.speed, state.acceleration, head));
     Knowns knowns{state.pose, state.speed, state.habit};
-    for (std::size_t a = 0; a < state.pose.size(); ++a) {
-        std::array<double, plan_spans + 1> expected{};
-        state.forecasts[a].add(state.cue_sum[a] / steps_per_plan_, lasting_times[a]);
-        state.forecasts[a].predict(span_ends, lasting_times[a], expected);
-        for (std::size_t k = 0; k < expected.size(); ++k) {
-            knowns[known_cue + k][a] = expected[k] - slip[a] / (1 + square(span_ends[k] / slip_time));
-        }
+    const auto expected =
+        state.forecast.foresee(scaled(1.0 / steps_per_plan_, state.cue_sum), ride, gains, span_ends);
+    for (std::size_t k = 0; k < expected.size(); ++k) {
+        knowns[known_cue + k] = moved(expected[k], -1 / (1 + square(span_ends[k] / slip_time)), slip);
     }
     return knowns;
 }
@@ -239,8 +235,7 @@ void PredictiveCueing::note_leg_errors(PredictiveState& state, const Plan& plan)
     }
 }
 
-void PredictiveCueing::replan(PredictiveState& state) const noexcept {
-    const Knowns knowns = look_ahead(state);
+void PredictiveCueing::replan(PredictiveState& state, const Knowns& knowns) const noexcept {
     Plan plan{};
     for (std::size_t known = 0; known < known_count; ++known) {
         add_plan(plan, knowns[known / 6][known % 6], free_plans_[known]);
@@ -272,12 +267,13 @@ Pose PredictiveCueing::within_axes(Pose pose) const noexcept {
     return pose;
 }
 
-Pose PredictiveCueing::update(PredictiveState& state, const Pose& cue) const noexcept {
+Pose PredictiveCueing::update(PredictiveState& state, const Pose& cue, const Ride& ride,
+                              const Pose& gains) const noexcept {
     Pose aim{};
     std::ranges::transform(cue, emphases, aim.begin(), std::multiplies());
     state.cue_sum = moved(state.cue_sum, 1, aim);
     if (++state.steps == steps_per_plan_) {
-        replan(state);
+        replan(state, look_ahead(state, ride, gains));
         state.steps = 0;
         state.cue_sum = {};
     }

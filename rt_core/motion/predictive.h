@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rt_core/motion/active_bounds.h"
-#include "rt_core/motion/forecast.h"
+#include "rt_core/motion/cue_forecast.h"
 #include "rt_core/motion/limiter.h"
 
 #include <cstdint>
@@ -16,7 +16,7 @@ struct PredictiveSettings {
 };
 
 /// A plan holds each axis's acceleration over this many spans of time, each longer than the last.
-inline constexpr std::size_t plan_spans = 10;
+inline constexpr std::size_t plan_spans = CueForecast::time_count - 1;
 
 struct PredictiveState {
     Pose pose{};
@@ -25,7 +25,7 @@ struct PredictiveState {
     Pose habit{};   ///< the inner ear's, to the error so far
     Pose cue_sum{}; ///< since the last plan
     int steps = 0;
-    std::array<Forecast, 6> forecasts{};
+    CueForecast forecast;
     /// Along the last plan: the legs' positions and speeds in turn, less those of their linear model.
     std::array<Legs, 2 * plan_spans> leg_errors{};
     ActiveBounds bounds;
@@ -38,8 +38,8 @@ class PredictiveCueing {
 public:
     PredictiveCueing(const PredictiveSettings& settings, const Limiter& limiter, double step);
 
-    /// Takes a cue as Washout does.
-    Pose update(PredictiveState& state, const Pose& cue) const noexcept;
+    /// Takes a cue as Washout does, with the ride and the gains that made it.
+    Pose update(PredictiveState& state, const Pose& cue, const Ride& ride, const Pose& gains) const noexcept;
 
 private:
     static constexpr std::size_t unknown_count = 6 * plan_spans;
@@ -57,9 +57,9 @@ private:
                                                const Plan& plan) const;
     [[nodiscard]] Measures measures_of(Pose pose, Pose speed, const Plan& plan) const noexcept;
     [[nodiscard]] Pose within_axes(Pose pose) const noexcept;
-    Knowns look_ahead(PredictiveState& state) const noexcept;
+    Knowns look_ahead(PredictiveState& state, const Ride& ride, const Pose& gains) const noexcept;
     void note_leg_errors(PredictiveState& state, const Plan& plan) const noexcept;
-    void replan(PredictiveState& state) const noexcept;
+    void replan(PredictiveState& state, const Knowns& knowns) const noexcept;
 
     Geometry geometry_;
     double step_;

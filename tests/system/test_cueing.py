@@ -21,12 +21,9 @@ def test_predictive_cueing_beats_washout_fitted_on_another_drive():
         found = run_json("motion", "report", record(f"cueing_{drive}"), "--no-fit", *fitted)["cueings"]
         return found["predictive"], found["rig"]
 
-    for drive in ("town", "braking", "off_road"):
+    for drive in ("town", "braking", "slalom", "off_road"):
         predictive, washout = scores(drive)
         assert predictive["error"] <= 0.8 * washout["error"] and predictive["wrong_way"] <= washout["wrong_way"], drive
-    # The slalom does not reach that aim, as the docs say. It only has the less error.
-    predictive, washout = scores("slalom")
-    assert predictive["error"] < washout["error"]
 
 
 def test_the_report_gives_the_stroke_that_the_run_logged_and_gains_to_paste_into_the_rig():

@@ -54,6 +54,7 @@ PoseLog replay_rides(RecordingReader& recording, const WorldSettings& world, Cue
             const LimiterState& limiter = (*simulation.state().platform).limiter;
             mean.specific_force += share * ride.specific_force;
             mean.angular_velocity += share * ride.angular_velocity;
+            mean.speed += share * ride.speed;
             platform.limited_time += limiter.limited ? world.step : 0;
             if ((ticks - 1) % stride == 0) {
                 study.log.rides.push_back(std::exchange(mean, {.specific_force = {}}));

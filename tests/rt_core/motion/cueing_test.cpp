@@ -195,6 +195,40 @@ TEST(Forecast, LearnsASlalom) {
     }
 }
 
+TEST(Forecast, KnowsAWeaveWithinOneSwingAndLetsGoWhenItEnds) {
+    for (const double omega : {1.5, 2.4, 3.5}) {
+        const double period = 2 * math::pi / omega;
+        const auto weave = [&](double time) { return 0.3 * std::sin(omega * time); };
+        TurnForecast forecast;
+        int samples = 0;
+        const auto expected_at = [&](double time) {
+            for (; samples * Forecast::period < time; ++samples) {
+                forecast.add(weave(std::min(samples * Forecast::period, 3 * period)));
+            }
+            std::array<double, 1> value{};
+            forecast.predict(std::array{period / 4}, value);
+            return value[0];
+        };
+        // At a crest a held turn would stay, and a weave comes back through zero.
+        EXPECT_NEAR(expected_at(0.75 * period), 0, 0.1) << omega;
+        EXPECT_NEAR(expected_at(2 * period), 0.3, 0.1) << omega;
+        EXPECT_NEAR(expected_at(3 * period + 0.2), 0, 0.01) << omega;
+    }
+}
+
+TEST(Forecast, BrakingLastsUntilTheVehicleWouldStand) {
+    for (const double direction : {1.0, -1.0}) {
+        CueForecast forecast;
+        std::array<Pose, CueForecast::time_count> expected{};
+        for (int i = 0; i <= 300; ++i) { // from 20 to 5 m/s at 5 m/s², which leaves 1 s
+            const Ride ride{.speed = direction * (20 - 5 * i * Forecast::period)};
+            expected = forecast.foresee({-5 * direction}, ride, {1, 1, 1, 1, 1, 1}, {0, 0.5, 1.5});
+        }
+        EXPECT_NEAR(expected[1][pose_axis::surge], -5 * direction, 0.5);
+        EXPECT_NEAR(expected[2][pose_axis::surge], 0, 0.25);
+    }
+}
+
 TEST(Platform, TheCueIsTakenAtTheDriversHead) {
     const InputValues circling{{"driver.selector", 1}, {"driver.throttle", 0.15}, {"driver.steering", 3}};
     Drive left(world_of("car", {"vehicle.driver.head=[-1.5, 0.5, 1.15]"}), circling);
