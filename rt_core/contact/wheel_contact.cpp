@@ -94,8 +94,11 @@ inline void WheelContact::add_row(const Row row, double force, double slope, dou
     }
 }
 
-inline void WheelContact::add_tyre_forces(const ContactFrame& frame, const Corner& corner, std::size_t wheel,
-                                          double step, const UnitEquations& equations) const noexcept {
+void WheelContact::add_forces(const ContactFrame& frame, const Corner& corner, std::size_t wheel, double step,
+                              const UnitEquations& equations) const noexcept {
+    if (!(load_ > 0)) {
+        return;
+    }
     AxleEquations& axle = equations.axles[wheel / 2];
     const std::array force{response_.force[0], response_.force[1], load_};
     const std::array slope{response_.slope[0], response_.slope[1], load_slope_};
@@ -118,15 +121,18 @@ inline void WheelContact::add_tyre_forces(const ContactFrame& frame, const Corne
     add_scaled(axle.travel_impulse, step * moment.x, corner.camber_by_travel);
 }
 
-void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size_t wheel, double steer_rate,
-                              const Ground& ground, const SoilField* soil, TimeStep step,
-                              const UnitEquations& equations) noexcept {
-    const TyreSettings& settings = tyre.settings();
+ContactFrame WheelContact::find(const TyreSettings& tyre, const UnitState& unit, std::size_t wheel,
+                                const Ground& ground, const SoilField* soil, double step) noexcept {
+    ContactFrame frame = hard_.find(unit, unit.corners[wheel], tyre, ground);
+    in_soil_ = soil != nullptr && press_soil(*soil, tyre, unit, unit.corners[wheel], frame, step);
+    return frame;
+}
+
+void WheelContact::take_load(const TyreSettings& settings, const UnitState& unit, std::size_t wheel,
+                             double steer_rate, ContactFrame& frame, TimeStep step) noexcept {
     const Corner& corner = unit.corners[wheel];
     const double h = step.length;
-    ContactFrame frame = hard_.find(unit, corner, settings, ground);
     const std::array<Vec3, 3> level = frame.axes;
-    in_soil_ = soil != nullptr && press_soil(*soil, settings, unit, corner, frame, h);
     if (in_soil_) {
         lean_contact(frame, corner, settings.radius, on_soil_.support());
     }
@@ -173,12 +179,12 @@ void WheelContact::add_forces(const Tyre& tyre, const UnitState& unit, std::size
                frame.camber,
                wheel % 2 == 1};
     motion_.firmness = firmness;
-    response_ = in_soil_ ? tyre.respond_on(on_soil_.support().tread, tyre_, motion_, h)
-                         : tyre.respond(tyre_, motion_, h);
+}
+
+void WheelContact::grip(const Tyre& tyre, const ContactFrame& frame, double step) noexcept {
+    response_ = in_soil_ ? tyre.respond_on(on_soil_.support().tread, tyre_, motion_, step)
+                         : tyre.respond(tyre_, motion_, step);
     response_.moments.rolling_factor *= frame.rolling_resistance * (1 + flat_drag * deflation_);
-    if (load_ > 0) {
-        add_tyre_forces(frame, corner, wheel, h, equations);
-    }
 }
 
 void WheelContact::advance(const Tyre& tyre, std::size_t wheel, const UnitChanges& changes,

@@ -8,11 +8,18 @@ namespace driveloop {
 /// One wheel against the ground over one step. Directions are x, y and z of the contact frame.
 class WheelContact {
 public:
-    /// Finds the contact and adds the tyre's forces to the equations. `steer_rate` is in rad/s.
+    // The stages of a step, in order. Each is one long chain of roots and divisions, so a caller that takes
+    // two wheels through each in turn lets the processor work on both at once.
+
     /// `soil` is null for a ground that has none.
-    void add_forces(const Tyre& tyre, const UnitState& unit, std::size_t wheel, double steer_rate,
-                    const Ground& ground, const SoilField* soil, TimeStep step,
-                    const UnitEquations& equations) noexcept;
+    ContactFrame find(const TyreSettings& tyre, const UnitState& unit, std::size_t wheel,
+                      const Ground& ground, const SoilField* soil, double step) noexcept;
+    /// Finds the load and the rim's motion. In soil it leans the frame. `steer_rate` is in rad/s.
+    void take_load(const TyreSettings& settings, const UnitState& unit, std::size_t wheel, double steer_rate,
+                   ContactFrame& frame, TimeStep step) noexcept;
+    void grip(const Tyre& tyre, const ContactFrame& frame, double step) noexcept;
+    void add_forces(const ContactFrame& frame, const Corner& corner, std::size_t wheel, double step,
+                    const UnitEquations& equations) const noexcept;
     /// Settles the tyre's forces and deflections from the solved step.
     void advance(const Tyre& tyre, std::size_t wheel, const UnitChanges& changes, double step) noexcept;
 
@@ -66,8 +73,6 @@ private:
     void bear_on_ground(const TyreSettings& tyre, const ContactFrame& frame, TimeStep step) noexcept;
     void bear_on_soil(const TyreSettings& tyre, const std::array<Vec3, 3>& level, const Point& point,
                       TimeStep step) noexcept;
-    void add_tyre_forces(const ContactFrame& frame, const Corner& corner, std::size_t wheel, double step,
-                         const UnitEquations& equations) const noexcept;
     static void add_row(Row row, double force, double slope, double step, AxleEquations& axle,
                         const UnitEquations& equations) noexcept;
 

@@ -53,8 +53,8 @@ void SafetyLatch::apply_inputs(SafetyState& state, const SignalTable& table, std
                                std::span<double> signals, bool start) const noexcept {
     const DriverInputs before = driver_.read(signals);
     for (const SignalId id : table.inputs()) {
-        const SignalInfo& signal = table[id];
-        if (inputs[id] != signals[id] && std::isfinite(inputs[id])) {
+        if (inputs[id] != signals[id] && std::isfinite(inputs[id])) [[unlikely]] {
+            const SignalInfo& signal = table[id];
             const double value = std::clamp(inputs[id], signal.low, signal.high);
             signals[id] = signal.whole ? static_cast<int>(value + std::copysign(0.5, value)) : value;
         }

@@ -48,6 +48,9 @@ SinCos sin_cos(double angle) noexcept {
     // π/2 in two parts, the first short enough for its multiples to be exact.
     constexpr double quarter_high = 0x1.921fb544p0;
     constexpr double quarter_low = 6.077100506506192e-11;
+    if (std::abs(angle) < 0.75) {
+        return {angle * polynomial(angle * angle, sine), polynomial(angle * angle, cosine)};
+    }
     if (!(std::abs(angle) < 1e15)) {
         return {angle * 0, angle * 0 + 1};
     }
@@ -71,6 +74,10 @@ double atan2(double y, double x) noexcept {
     static constexpr auto series = odd_series<8>(-1);
     static constexpr std::array atan_of_quarters{0.0, 0.24497866312686414, 0.4636476090008061,
                                                  0.6435011087932844, pi / 4};
+    if (std::abs(y) < 0.125 * x) { // as most of a vehicle's angles are
+        const double t = y / x;
+        return t * polynomial(t * t, series);
+    }
     const bool steep = std::abs(y) > std::abs(x);
     const double small = std::abs(steep ? x : y);
     const double large = std::abs(steep ? y : x);

@@ -95,10 +95,26 @@ void Chassis::add_forces(ChassisState& state, const Environment& environment, Ti
 
 void Chassis::add_tyre_forces(ChassisState& state, const Environment& environment, TimeStep step,
                               const UnitEquations& equations) const noexcept {
+    for (std::size_t a = 0; a < tyres_.size(); ++a) {
+        const TyreSettings& tyre = tyres_[a].settings();
+        const auto find = [&](std::size_t w) {
+            return state.contacts[w].find(tyre, state.unit, w, environment.ground, environment.soil,
+                                          step.length);
+        };
+        std::array frames{find(2 * a), find(2 * a + 1)};
+        for (std::size_t w = 2 * a; w < 2 * a + 2; ++w) {
+            state.contacts[w].take_load(tyre, state.unit, w, state.steer[w].gain * state.rim_rate,
+                                        frames[w % 2], step);
+        }
+        for (std::size_t w = 2 * a; w < 2 * a + 2; ++w) {
+            state.contacts[w].grip(tyres_[a], frames[w % 2], step.length);
+        }
+        for (std::size_t w = 2 * a; w < 2 * a + 2; ++w) {
+            state.contacts[w].add_forces(frames[w % 2], state.unit.corners[w], w, step.length, equations);
+        }
+    }
     Vec3 rolling_moment;
     for (std::size_t w = 0; w < arms_.size(); ++w) {
-        state.contacts[w].add_forces(tyres_[w / 2], state.unit, w, state.steer[w].gain * state.rim_rate,
-                                     environment.ground, environment.soil, step, equations);
         // Rolling resistance shares the brake's friction row, so it holds a wheel at rest as a brake does.
         // But the ground, not the body, takes its reaction.
         Friction& friction = equations.wheel_friction[w];

@@ -47,14 +47,14 @@ public:
         for (std::int64_t row = first_row_; row <= last_row_; ++row) {
             const double y = (static_cast<double>(row) + 0.5) * cell_ - outline_.centre.y;
             const auto [first, last] = columns(y);
-            for (std::int64_t column = first; column <= last; ++column) {
-                const double x = (static_cast<double>(column) + 0.5) * cell_ - outline_.centre.x;
-                const double along = along_[0] * x + along_[1] * y;
-                const double across = across_[0] * x + across_[1] * y;
-                if (SoilCell* cell = cursor_.move_to({column, row})) {
-                    visit(CellPlace{cell, along, across,
-                                    clamp01((outline_.half_length - std::abs(along)) * per_cell_ + 0.5) *
-                                        clamp01((outline_.half_width - std::abs(across)) * per_cell_ + 0.5)});
+            for (std::int64_t start = first; start <= last; start = (start | (tile_side - 1)) + 1) {
+                if (cursor_.move_to({start, row}) == nullptr) {
+                    continue;
+                }
+                const std::int64_t end = std::min(last, start | (tile_side - 1));
+                for (std::int64_t column = start; column <= end; ++column) {
+                    const double x = (static_cast<double>(column) + 0.5) * cell_ - outline_.centre.x;
+                    visit(place_of(cursor_.move_in_tile({column, row}), x, y));
                 }
             }
         }
@@ -72,6 +72,14 @@ public:
 
 private:
     [[nodiscard]] std::array<std::int64_t, 2> columns(double y) const noexcept;
+    /// `x` and `y` are in m from the centre, in the world frame.
+    [[nodiscard]] CellPlace place_of(SoilCell& cell, double x, double y) const noexcept {
+        const double along = along_[0] * x + along_[1] * y;
+        const double across = across_[0] * x + across_[1] * y;
+        return {&cell, along, across,
+                clamp01((outline_.half_length - std::abs(along)) * per_cell_ + 0.5) *
+                    clamp01((outline_.half_width - std::abs(across)) * per_cell_ + 0.5)};
+    }
     [[nodiscard]] SoilLoad sum() const noexcept;
 
     SoilField field_;

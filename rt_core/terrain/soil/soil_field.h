@@ -35,11 +35,16 @@ public:
         if ((key.x != visit.x || key.y != visit.y || visit.tile == nullptr) && !enter(key, visit)) {
             return nullptr;
         }
+        return &move_in_tile(index);
+    }
+    /// To a cell in the same tile as the one last given.
+    SoilCell& move_in_tile(CellIndex index) noexcept {
+        const Visit& visit = visits_[visit_];
         in_tile_ = index.in_tile();
         if ((visit.tile->known >> in_tile_ & 1U) == 0) {
             make_cell(index, visit);
         }
-        return &visit.cells[in_tile_];
+        return visit.cells[in_tile_];
     }
     /// Notes that the cell last given may have soil to move.
     void disturb() noexcept {
