@@ -179,8 +179,14 @@ int take_power(std::string& word) {
 }
 
 UnitReading multiplied(UnitReading reading, const Symbol& symbol, int exponent) {
-    const double times = std::pow(symbol.unit.times, std::abs(exponent));
-    const double over = std::pow(symbol.unit.over, std::abs(exponent));
+    // Not std::pow, whose last bit depends on the processor: a recording's settings must read the same on
+    // all.
+    double times = 1;
+    double over = 1;
+    for (int i = 0; i < std::abs(exponent); ++i) {
+        times *= symbol.unit.times;
+        over *= symbol.unit.over;
+    }
     reading.unit.times *= exponent > 0 ? times : over;
     reading.unit.over *= exponent > 0 ? over : times;
     reading.unit.zero = symbol.unit.zero;

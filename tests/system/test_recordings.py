@@ -1,13 +1,14 @@
 """Recording, replay and export."""
 
 import json
+import platform
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import PATIENCE_S, ROOT, read_csv, run, run_json, wait_until
+from support import PATIENCE_S, PROGRAM, ROOT, read_csv, run, run_json, wait_until
 
 CHECKER = ROOT / "tests/system/mcap_check"
 DRIVE = """time,driver.selector,driver.throttle,driver.brake,driver.steering
@@ -109,3 +110,16 @@ def test_a_recording_survives_sigkill(start):
     assert replay["identical"] and replay["cut_short"] and replay["ticks"] > 500
     stream = read_with_the_formats_own_reader("killed.mcap")["stream"]
     assert stream["messages"] > 100 and not stream["done"]
+
+
+@pytest.mark.parametrize("drive", [
+    ["crash_junction", "--set", "rig.platform.cueing=predictive"],
+    ["--vehicle", "offroad_4x4", "--ground", "soft_field", "--set", "start.speed=8", "--duration", 0.3],
+    ["--vehicle", "tracked", "--ground", "hill_road", "--set", "start.speed=8", "--duration", 0.3],
+])
+def test_a_processor_without_avx_or_fused_arithmetic_replays_the_same_bits(drive):
+    if not shutil.which("qemu-x86_64") or platform.machine() != "x86_64":
+        pytest.skip("needs qemu-user, on x86-64")
+    run("run", *drive, "--record", "drive.mcap")
+    replay = ["qemu-x86_64", "-cpu", "core2duo", PROGRAM, "replay", "drive.mcap", "--json"]
+    assert json.loads(subprocess.run(replay, capture_output=True, timeout=PATIENCE_S, check=True).stdout)["identical"]
