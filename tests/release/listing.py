@@ -12,7 +12,7 @@ from settings_keys import CHOICE  # noqa: E402
 
 # Each is quick, and is given a release's folder as {}.
 REPORTS = [
-    "bench --ticks 100 --runs 1 --spread", "can list j1939", "check car", "devices", "ground bumps",
+    "bench --ticks 100 --runs 1 --spread --rewind", "can list j1939", "check car", "devices", "ground bumps",
     "prove car --only ride_height", "records list --records {}/records", "replay {}/drive.mcap --set ground.friction=0",
     "run abs_high_friction", "run crash_barrier", "run --clock realtime --duration 0.05",
     "run {}/lesson.toml --drive bad", "signals", "soil soft_field --radius 0.4 --width 0.25 --load 5000",

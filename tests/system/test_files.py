@@ -195,6 +195,13 @@ def test_bench_times_a_moving_vehicle_and_keeps_the_best_run():
     assert report["final_speed"] > 1
 
 
+def test_bench_times_a_scenario_to_its_end_and_a_rewind():
+    ran = run_json("run", "crash_barrier")
+    report = run_json("bench", "crash_barrier", "--runs", 1, "--spread", "--rewind")
+    assert report["ticks"] * report["step"] == pytest.approx(ran["simulated_time"])
+    assert 0 < report["spread_us"]["mean"] < report["spread_us"]["greatest"] and report["rewind_us"] > 0
+
+
 def test_the_ratio_takes_turns_and_sets_the_best_runs_against_each_other():
     sides = [("bullet_yardstick", "step_us", "6 5 4 7 8"), ("driveloop", "tick_us", "9 6 9 7 9 9")]
     rest = '"wheels_on_ground": 4, "final_speed": 20, "spread_us": {"mean": 5, "p99_9": 8}'

@@ -4,10 +4,12 @@ import json
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from support import PATIENCE_S, PROGRAM
+from yardstick_support import growth
 
 YARDSTICK = PROGRAM.parent / "bullet_yardstick"
 BUDGETS = {
@@ -26,10 +28,10 @@ def counted(*command):
     return int(re.search(r"I +refs: +([\d,]+)", done.stderr)[1].replace(",", "")), done.stdout
 
 
-def of_one_tick(vehicle, ground):
+def of_one_tick(flags, short=500, long=2500):
     """Loading drops out of the difference between two runs."""
-    bench = [PROGRAM, "bench", "--vehicle", vehicle, "--ground", ground, "--runs", "1", "--ticks"]
-    return (counted(*bench, "2500")[0] - counted(*bench, "500")[0]) / 2000
+    bench = [PROGRAM, "bench", *flags, "--runs", "1", "--ticks"]
+    return (counted(*bench, str(long))[0] - counted(*bench, str(short))[0]) / (long - short)
 
 
 def test_each_vehicle_keeps_to_its_budget():
@@ -37,5 +39,13 @@ def test_each_vehicle_keeps_to_its_budget():
         pytest.skip("needs valgrind, and a build that found Bullet")
     instructions, report = counted(YARDSTICK)
     bullet = instructions / json.loads(report)["steps"]
-    ratios = {case: of_one_tick(*case) / bullet for case in BUDGETS}
+    ratios = {case: of_one_tick(["--vehicle", case[0], "--ground", case[1]]) / bullet for case in BUDGETS}
     assert all(0.1 < ratios[case] <= budget for case, budget in BUDGETS.items()), ratios
+
+
+@pytest.mark.parametrize("world, few, many", [(growth.many_axles, 5, 20), (growth.many_vehicles, 10, 100)])
+def test_the_cost_grows_no_faster_than_the_axles_or_the_vehicles(world, few, many):
+    if not shutil.which("valgrind"):
+        pytest.skip("needs valgrind")
+    each = [of_one_tick(world(count, Path()), 10, 110) / count for count in (few, many)]
+    assert 0 < each[1] <= 1.1 * each[0], each

@@ -1,4 +1,4 @@
-"""The real-time benchmarks as modules, whose short forms are tests."""
+"""The benchmarks as modules, whose short forms are tests."""
 
 import sys
 
@@ -9,8 +9,9 @@ sys.path.insert(0, str(ROOT / "tools/yardstick"))
 
 import drift  # noqa: E402
 import flood  # noqa: E402
+import growth  # noqa: E402
 import latency  # noqa: E402
 import soak  # noqa: E402
 import whole_rig  # noqa: E402
 
-__all__ = ["BUILD", "drift", "flood", "latency", "soak", "whole_rig"]
+__all__ = ["BUILD", "drift", "flood", "growth", "latency", "soak", "whole_rig"]
