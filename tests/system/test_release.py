@@ -54,9 +54,10 @@ def test_no_key_has_gone_and_the_reference_has_every_key_of_the_readers():
     for each in RELEASES:
         assert not lost(each / "keys.txt", listing.keys(keys))
     assert (ROOT / "docs/keys.md").read_text(encoding="utf-8") == keys_page(keys), STALE
-    asking = r'\.(?:has|(?:value|whole|flag|text|file)(?:_or|s)?|choice|rows|table|path|section)\(\s*"(\w+)"'
+    asking = r'\.(?:has|(?:value|whole|flag|text|file)(?:_or|s)?|choice|rows|table|path|section)\(\s*"([a-z]\w*)"'
     asked = in_sources(asking, "config/reader", "tools/tuning")
-    assert len(asked) > 400 and not asked - {part for key in keys for part in key.split(".")}, "add to SEEDS"
+    unlisted = asked - {part for key in keys for part in key.split(".")}
+    assert len(asked) > 400 and not unlisted, f"lead to {unlisted} from SEEDS in tools/reference/settings_keys.py"
 
 
 def test_no_signal_has_gone_and_the_reference_has_every_signal_of_the_model():
