@@ -32,10 +32,12 @@ ELSEWHERE = {
     r"driveloop test brakes": "tests/system/test_campaigns.py",
     r"driveloop bench .* --spread|driveloop soil docs/soil/measured_sand.toml .*": "tests/system/test_soil.py",
     r"driveloop prove truck": "tests/system/test_prove.py",
-    r"driveloop tune hmmwv --quick": "tests/system/test_tune.py",
+    r"driveloop tune (hmmwv|sheet.toml) --quick.*": "tests/system/test_tune.py",
+    r"driveloop view semi.mcap --frames 20": "tests/system/test_view.py",
 }
 # A developer's second builds and long measurements. No test runs them.
-BY_HAND = re.compile(r"cmake --preset (?!release).*|tools/dev (?!demo|test|lint|build).*|\S*python3 tools/yardstick/.*"
+BY_HAND = re.compile(r"cmake --preset (?!release).*|tools/dev (?!demo|test|lint|build).*"
+                     r"|(\S*python3 )?tools/yardstick/.*"
                      r"|driveloop compare tests/validation/revs_250lm.toml trace.csv --fit")
 # What a run shows when it waits for a driver or a device, and so goes on until it is stopped.
 UNDER_WAY = re.compile("Throttle|The station is at|[Ww]aiting|Playing")
@@ -116,7 +118,7 @@ class Reader:
             if "--view" in command.text and "--station" not in command.text:
                 self.desk.wait(terminal, lambda _: has_window())
             self.pause(terminal, 0.3)
-        elif re.match(r"driveloop view (?!.*--frames)", command.text):
+        elif command.text.startswith("driveloop view "):
             self.desk.wait(terminal, lambda _: has_window())
         else:
             self.desk.wait(terminal, lambda screen: "Type yes" in screen)
