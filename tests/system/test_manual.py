@@ -33,7 +33,6 @@ ELSEWHERE = {
     r"driveloop bench .* --spread|driveloop soil docs/soil/measured_sand.toml .*": "tests/system/test_soil.py",
     r"driveloop prove truck": "tests/system/test_prove.py",
     r"driveloop tune (hmmwv|sheet.toml) --quick.*": "tests/system/test_tune.py",
-    r"driveloop view semi.mcap --frames 20": "tests/system/test_view.py",
 }
 # A developer's second builds and long measurements. No test runs them.
 BY_HAND = re.compile(r"cmake --preset (?!release).*|tools/dev (?!demo|test|lint|build).*"
@@ -118,7 +117,7 @@ class Reader:
             if "--view" in command.text and "--station" not in command.text:
                 self.desk.wait(terminal, lambda _: has_window())
             self.pause(terminal, 0.3)
-        elif command.text.startswith("driveloop view "):
+        elif re.match(r"driveloop view (?!.*--frames)", command.text):
             self.desk.wait(terminal, lambda _: has_window())
         else:
             self.desk.wait(terminal, lambda screen: "Type yes" in screen)
