@@ -43,10 +43,10 @@ void prepare(const Target& target, const std::string& folder, double seconds) {
     for (const std::string& seed : seeds) {
         std::ofstream(fmt::format("{}/corpus/seed_{:x}", folder, std::hash<std::string>()(seed))) << seed;
     }
+    const std::string source = DRIVELOOP_SOURCE_DIR;
     // The sanitizers' reports need /usr, /proc and the program itself.
-    confine(
-        {"/usr", "/proc", installed_folder(), DRIVELOOP_SOURCE_DIR "/config", DRIVELOOP_SOURCE_DIR "/tools"},
-        {folder, scratch_folder()});
+    confine({"/usr", "/proc", installed_folder(), source + "/config", source + "/tools"},
+            {folder, scratch_folder()});
     run() = {target, processor_time() + seconds};
 }
 

@@ -53,7 +53,7 @@ void ask_station(const Parts& parts) {
         const auto says = [&](const char* words) { return answer.body.find(words) != std::string::npos; };
         // The station turns every exception into an answer. Only its own refusals and JSON's are expected.
         require(answer.status != 500, "a request raises only bad input");
-        require(!says("\"error\":\"The message could not be used") || says("[json.exception."),
+        require(!says(R"("error":"The message could not be used)") || says("[json.exception."),
                 "a message raises only bad input");
         if (answer.status >= 400) {
             throw BadInput({part.name}, answer.body, "");

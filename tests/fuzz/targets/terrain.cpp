@@ -29,14 +29,14 @@ void mend_checksums(Part& png) {
 
 } // namespace
 
-void read_terrain(const Parts& given) {
-    Parts parts = given;
+void read_terrain(const Parts& parts) {
+    Parts files = parts;
     if (parts.front().name.ends_with(".png")) {
-        mend_checksums(parts.front());
+        mend_checksums(files.front());
     } else if (parts.front().name.ends_with(".csv")) {
         looks_like_survey(parts.front().text());
     }
-    const std::string settings = "base.file = '" + write_files(parts) + "'";
+    const std::string settings = "base.file = '" + write_files(files) + "'";
     const Document document = Document::parse(settings, "ground.toml", FileKind::ground);
     const GroundSettings read = read_ground(document.root());
     document.finish();
