@@ -66,12 +66,12 @@ LinkServer::LinkServer(const UdpSettings& settings, const SignalTable& table, do
       silence_ns_(std::llround(settings.silence * ns_per_s)), allowed_(settings.allow),
       send_(std::move(send)), seat_(table, silence_ns_, lockstep), guard_(table, step) {
     for (const UdpDestination& destination : settings.destinations) {
-        // Not among the braces below: GCC 12 would destroy the request twice when this throws.
-        std::vector<SignalId> signals =
-            select_signals(table, fmt::to_string(fmt::join(destination.signals, ",")), destination.origin);
-        destinations_.push_back({.endpoint = destination.endpoint,
-                                 .subscription = {.request = {destination.signals, destination.rate},
-                                                  .signals = std::move(signals)}});
+        destinations_.push_back(
+            {.endpoint = destination.endpoint,
+             .subscription = {.request = {destination.signals, destination.rate},
+                              .signals =
+                                  select_signals(table, fmt::to_string(fmt::join(destination.signals, ",")),
+                                                 destination.origin)}});
     }
 }
 

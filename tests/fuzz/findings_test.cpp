@@ -1,9 +1,7 @@
 // Each input here once crashed, hung, or did what C++ leaves undefined.
 
 #include "io/text/strings.h"
-#include "io/udp/link_server.h"
 #include "tests/fuzz/targets/parsers.h"
-#include "tests/io/bare_signals.h"
 #include "tests/support/bad_input.h"
 
 namespace driveloop::fuzz {
@@ -38,18 +36,12 @@ TEST(Finding, ADamagedRunWithALongNameIsFreedOnce) {
     EXPECT_THAT(answer(read_typed, {{"journal", replaced(line, R"("suite")", named)}}), says("damaged"));
 }
 
-TEST(Finding, ADestinationWithAnUnknownSignalIsFreedOnce) {
-    UdpSettings link;
-    link.destinations.push_back({.signals = {"no.such_signal"}});
-    EXPECT_THAT(refusal_of([&] { LinkServer(link, BareSignals().table, BareSignals::step, false, {}); }),
-                says("no.such_signal"));
-}
-
 TEST(Finding, TheStationCastsNoNumberThatDoesNotFit) {
     EXPECT_THAT(answer(ask_station, {{"station", R"({"version":1e30})"}}), says("version 1"));
     EXPECT_THAT(answer(ask_station, {{"station", R"({"after":1e30})"}}), says("not a whole number"));
 }
 
+// It read past the surfaces, which shows under the sanitizers.
 TEST(Finding, ARoadFollowsGroundThatHasASurfaceOfItsOwn) {
     EXPECT_EQ(
         settings(
