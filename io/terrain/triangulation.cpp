@@ -76,6 +76,45 @@ void release(qhT* hull) {
     qh_memfreeshort(hull, &pieces, &bytes);
 }
 
+/// Adds the Delaunay triangles, unless Qhull had to nudge the points too far for them to be right.
+bool add_triangles(const std::string& name, std::string options, TriangleMesh& mesh) {
+    constexpr double greatest_nudge = 1e-4; // m
+    // Qhull squares the coordinates, which those of a map would not survive.
+    const Vec3 middle = mesh.vertices[mesh.vertices.size() / 2];
+    std::vector<double> plan;
+    for (const Vec3& vertex : mesh.vertices) {
+        plan.insert(plan.end(), {vertex.x - middle.x, vertex.y - middle.y});
+    }
+    std::string messages(400, '\0');
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> log(fmemopen(messages.data(), messages.size(), "w"),
+                                                              std::fclose);
+    const auto hull = std::make_unique<qhT>();
+    qh_zero(hull.get(), log.get());
+    const std::unique_ptr<qhT, void (*)(qhT*)> releases(hull.get(), release);
+    const int count = static_cast<int>(mesh.vertices.size());
+    if (qh_new_qhull(hull.get(), 2, count, plan.data(), 0, options.data(), nullptr, log.get()) != 0) {
+        std::fflush(log.get());
+        throw BadInput({name},
+                       "the points cannot be triangulated: " + messages.substr(0, messages.find('\n')),
+                       "Delete points that are far from the rest or almost on top of one another.");
+    }
+    if (hull->JOGGLEmax < REALmax / 2 && hull->JOGGLEmax > greatest_nudge) {
+        return false;
+    }
+    for (const facetT* facet = hull->facet_list; facet->next != nullptr; facet = facet->next) {
+        TriangleMesh::Triangle corners{};
+        for (std::size_t i = 0; i < 3; ++i) {
+            auto* vertex = static_cast<vertexT*>(SETelem_(facet->vertices, i));
+            corners[i] = static_cast<std::uint32_t>(qh_pointid(hull.get(), vertex->point));
+        }
+        if (facet->upperdelaunay == 0U && std::ranges::max(corners) < mesh.vertices.size() &&
+            !is_sliver(mesh, corners)) {
+            add_facing_up(corners, mesh);
+        }
+    }
+    return true;
+}
+
 } // namespace
 
 TriangleMesh triangulate(const std::string& name, std::vector<SurveyPoint> points) {
@@ -91,38 +130,16 @@ TriangleMesh triangulate(const std::string& name, std::vector<SurveyPoint> point
         add_facing_up({0, 1, 2}, mesh);
         return mesh;
     }
-    // Qhull squares the coordinates, which those of a map would not survive.
-    const Vec3 middle = mesh.vertices[mesh.vertices.size() / 2];
-    std::vector<double> plan;
-    for (const Vec3& vertex : mesh.vertices) {
-        plan.insert(plan.end(), {vertex.x - middle.x, vertex.y - middle.y});
-    }
-    std::string messages(400, '\0');
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> log(fmemopen(messages.data(), messages.size(), "w"),
-                                                              std::fclose);
-    const auto hull = std::make_unique<qhT>();
-    qh_zero(hull.get(), log.get());
-    const std::unique_ptr<qhT, void (*)(qhT*)> releases(hull.get(), release);
-    // QJ nudges the points by a few roundings, the same way each time. Merging the facets of points on one
-    // line
-    // or circle instead takes the square of their number.
-    std::string options = "qhull d Qbb QJ";
-    const int count = static_cast<int>(mesh.vertices.size());
-    if (qh_new_qhull(hull.get(), 2, count, plan.data(), 0, options.data(), nullptr, log.get()) != 0) {
-        std::fflush(log.get());
-        throw BadInput({name},
-                       "the points cannot be triangulated: " + messages.substr(0, messages.find('\n')),
-                       "Delete points that are far from the rest or almost on top of one another.");
-    }
-    for (const facetT* facet = hull->facet_list; facet->next != nullptr; facet = facet->next) {
-        TriangleMesh::Triangle corners{};
-        for (std::size_t i = 0; i < 3; ++i) {
-            auto* vertex = static_cast<vertexT*>(SETelem_(facet->vertices, i));
-            corners[i] = static_cast<std::uint32_t>(qh_pointid(hull.get(), vertex->point));
+    // Nudging the points is quick, but the nudge grows with the survey's extent. Without it, the facets of
+    // points on one line or circle must be merged, which takes up to the square of their number.
+    if (!add_triangles(name, "qhull d Qbb QJ", mesh)) {
+        constexpr std::size_t most_merged = 100'000;
+        if (mesh.vertices.size() > most_merged) {
+            throw BadInput({name},
+                           "the survey is too long, for so many points in line, to be triangulated to 0.1 mm",
+                           "Split it into layers of a few km, or thin it to 100,000 points.");
         }
-        if (facet->upperdelaunay == 0U && !is_sliver(mesh, corners)) {
-            add_facing_up(corners, mesh);
-        }
+        add_triangles(name, "qhull d Qbb Qc Qz Q12 Qt", mesh);
     }
     return mesh;
 }

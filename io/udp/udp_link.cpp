@@ -35,8 +35,8 @@ std::unique_ptr<PeerSocket> bind_socket(const UdpSettings& settings) {
         if (error.code() == std::errc::address_in_use) {
             throw BadInput(settings.origin, fmt::format("the UDP port {} is in use", place),
                            fmt::format("Stop the program that holds it (`ss -ulpn sport = :{}` names it), or "
-                                       "choose another with --set rig.udp.listen=PORT.",
-                                       settings.local.port));
+                                       "choose another with --set rig.udp.listen={}:PORT.",
+                                       settings.local.port, place.substr(0, place.rfind(':'))));
         }
         throw BadInput(
             settings.origin, fmt::format("cannot listen on {}: {}", place, error.code().message()),

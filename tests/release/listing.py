@@ -15,7 +15,8 @@ REPORTS = [
     "bench --ticks 100 --runs 1 --spread --rewind", "can list j1939", "check car", "devices", "ground bumps",
     "prove car --only ride_height", "records list --records {}/records", "replay {}/drive.mcap --set ground.friction=0",
     "run abs_high_friction", "run crash_barrier", "run --clock realtime --duration 0.05",
-    "run {}/lesson.toml --drive bad", "signals", "soil soft_field --radius 0.4 --width 0.25 --load 5000",
+    "run {}/lesson.toml --drive bad --record lesson.mcap", "debrief lesson.mcap", "motion report lesson.mcap --no-fit",
+    "signals", "soil soft_field --radius 0.4 --width 0.25 --load 5000", "compare {}/comparison.toml log.csv",
     "test {}/campaign.toml --only 1",
 ]
 NAMED_BY_A_FILE = re.compile(r".*\.(attributes|cases|checks|measures|steps)")
@@ -67,6 +68,7 @@ def report_fields(release):
             fields[path][name] = None
             gather(f"{path}.{name}", each)
 
+    Path("log.csv").write_text("time,speed,steering,yaw rate,ay\n" + "".join(f"{n / 10},10,0,0,0\n" for n in range(20)))
     for line in REPORTS:
         printed = report(*(word.format(release) for word in line.split()))
         assert printed["version"] >= 1, line

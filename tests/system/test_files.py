@@ -214,3 +214,8 @@ def test_the_ratio_takes_turns_and_sets_the_best_runs_against_each_other():
     assert "1.50× Bullet" in printed
     assert "1.60× the mean" in printed
     assert Path("turns").read_text().split() == ["bullet_yardstick", "driveloop"] * 5 + ["driveloop"]
+
+
+def test_new_leaves_the_names_in_comments_alone():
+    run("new", "scenario", "mine.toml")
+    assert '# inputs = "inputs.csv"' in Path("mine.toml").read_text(encoding="utf-8")

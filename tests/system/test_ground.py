@@ -185,6 +185,14 @@ def test_a_regular_survey_has_two_triangles_a_cell_though_its_points_share_lines
     assert f"600 points, {2 * 29 * 19} triangles" in run("check", "grid.csv").stdout
 
 
+def test_a_survey_of_25_km_of_straight_road_keeps_its_kerbs():
+    section = [(-6, 0.12), (-3.53, 0.12), (-3.5, 0), (0, 0.05), (3.5, 0), (3.53, 0.12), (6, 0.12)]
+    rows = (f"{500000 + 10 * i},{5400000 + y:.2f},{z}\n" for i in range(2500) for y, z in section)
+    write("road.csv", "x,y,z\n" + "".join(rows))
+    asked = [(500005 + 10 * i, 5400000 + y) for i in range(2499) for y in (3.43, 3.6)]
+    assert heights("road.csv", asked) == approx([0.001, 0.12] * 2499, abs=1e-6)
+
+
 def test_a_survey_is_triangulated_by_delaunay_at_map_coordinates():
     # The short diagonal is the Delaunay one.
     write("kite.csv", "1,699990,9000000,0\n2,700010,9000000,0\n3,700000,9000000.01,1\n4,700000,8999999.99,1\n")

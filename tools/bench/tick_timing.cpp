@@ -1,5 +1,6 @@
 #include "tools/bench/tick_timing.h"
 
+#include "rt_core/loop/host_clock.h"
 #include "rt_core/loop/ticker.h"
 #include "tools/rewind/rewindable_drive.h"
 #include "tools/run/run_ports.h"
@@ -77,16 +78,19 @@ double worst_of_one_rewind(const RunPlan& plan, int ticks) {
     ticker.step_by(rewindable);
     ticker.start();
 
+    // No two rewinds wait for the same number of ticks, so preemption is left out by the clock and not by
+    // replays.
+    HostClock clock;
     const auto worst_until = [&](auto done) {
-        Microseconds worst{};
+        std::int64_t worst = 0; // ns
         for (bool over = false; !over; over = done(rewindable.status())) {
             while (!rewindable.await_ready()) {
             }
-            const auto began = Stopwatch::now();
+            const std::int64_t began = clock.thread_time();
             ticker.advance();
-            worst = std::max<Microseconds>(worst, Stopwatch::now() - began);
+            worst = std::max(worst, clock.thread_time() - began);
         }
-        return worst.count();
+        return 1e-3 * static_cast<double>(worst);
     };
     const auto at_end = [&](const DriveStatus& status) {
         return std::cmp_greater_equal(status.tick, ticks) || status.phase == DriveStatus::Phase::over;

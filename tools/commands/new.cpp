@@ -54,7 +54,10 @@ std::string with_whole_paths(const TextFile& source) {
         at += opening.size();
         const std::string value = text.substr(at, text.find_first_of("\"\n", at) - at);
         const fs::path file = (folder / value).lexically_normal();
-        if (std::error_code ignored; file.has_extension() && fs::is_regular_file(file, ignored)) {
+        const std::size_t mark = text.find_last_of("#\n", at - 1);
+        const bool in_comment = mark != std::string::npos && text[mark] == '#';
+        if (std::error_code ignored;
+            !in_comment && file.has_extension() && fs::is_regular_file(file, ignored)) {
             text.replace(at, value.size(), replaced(replaced(file.string(), "\\", "\\\\"), "\"", "\\\""));
         }
     }

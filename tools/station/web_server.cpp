@@ -180,12 +180,14 @@ WebServer::WebServer(const Endpoint& local, const Origin& origin, WebHandlers ha
     try {
         parts_ = std::make_unique<Parts>(local, std::move(handlers));
     } catch (const boost::system::system_error& error) {
+        const std::string place = to_string(local);
         throw BadInput(
             origin.file.empty() ? Origin{"--station"} : origin,
-            fmt::format("the station cannot listen on {}: {}", to_string(local), error.code().message()),
+            fmt::format("the station cannot listen on {}: {}", place, error.code().message()),
             error.code() == asio::error::address_in_use
                 ? "Another station may be running. End it, or choose another port with --set "
-                  "rig.station.listen=PORT."
+                  "rig.station.listen=" +
+                      place.substr(0, place.rfind(':')) + ":PORT."
                 : "Use one of this host's own addresses (`ip address` lists them) and a port above 1023.");
     }
 }
