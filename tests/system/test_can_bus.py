@@ -240,6 +240,7 @@ def test_a_played_log_sets_the_length_of_the_run():
     assert (report["simulated_time"], report["ports"]["can.bus"]["received"]) == (0.25, 2)
 
 
+@pytest.mark.optimised
 def test_the_benchmark_loses_none_of_4000_frames_a_second_each_way():
     script = [sys.executable, ROOT / "tools/yardstick/can_load.py", PROGRAM.parent, "--seconds", "1", "--json"]
     results = json.loads(subprocess.run(script, stdout=subprocess.PIPE, check=False, timeout=120).stdout)

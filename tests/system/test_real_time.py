@@ -181,6 +181,7 @@ def test_on_a_terminal_the_keyboard_drives_and_the_terminal_is_given_back():
         assert termios.tcgetattr(terminal.line) == terminal.modes
 
 
+@pytest.mark.optimised
 def test_a_long_fast_run_shows_progress_on_a_terminal_only():
     with Terminal("run", "--duration", "1000 h") as terminal:
         terminal.expect(r"\r +0 %: \d+ of 3600000 s")
@@ -201,6 +202,7 @@ def test_doctor_measures_the_host_and_advises():
     assert "--duration" in run("doctor", "--duration", 0, status=2).stderr
 
 
+@pytest.mark.optimised
 def test_the_demo_drives_the_truck_and_its_recording_replays():
     Path("demo.mcap").write_text("kept")
     result = run("demo", *PATIENT, "--set", "rig.udp.timeout=60 s")

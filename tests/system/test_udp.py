@@ -208,6 +208,7 @@ def test_a_fixed_destination_is_sent_the_platform_pose_to_the_end(start):
     assert max(abs(value) for pose in poses for value in pose) > 0.01 and poses[-1] == [0] * 6
 
 
+@pytest.mark.optimised
 def test_the_built_in_drive_takes_the_truck_through_every_stage(start):
     log = ("--csv", "drive.csv", "--signals", "*")
     simulator, port = start_simulator(start, *LOCKSTEP, "--vehicle", "truck", "--ground", "demo", *log)
