@@ -30,7 +30,7 @@ constexpr double softness = 1e-5;  // of a bound: the share of its limit given u
 constexpr double trust_time = 3.5; // s over which the weight of a forecast error falls by e
 constexpr double slip_time = 0.05; // s for which what the linear model misses is expected to last
 /// The cost, in thresholds, of standing at an end of each axis, and of its greatest acceleration.
-constexpr Pose centring_costs{2, 2, 1, 4, 4, 1.5};
+constexpr Pose centring_costs{2, 2, 1, 4, 4, 3};
 constexpr double acceleration_cost = 0.35;
 /// A body rolls and pitches the way that the platform must tilt for the force that is coming. So those rates
 /// are aimed at more strongly than they are cued, and straying from them costs more.
