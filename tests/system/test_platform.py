@@ -106,6 +106,7 @@ def test_stalled_physics_is_named_and_the_stream_goes_on_until_it_has_parked():
                 run.wait_for_platform("fault: the simulation stalled")
                 bench.wait_until_parked()
                 assert "watchdog" not in bench.emulator.stdout
+            run.wait_for_output("the loop stalled")  # a stop may otherwise come before the next tick
             assert "the loop stalled" in " ".join(bench.end(run, 3)["invalid_because"])
             bench.verdict()
 

@@ -119,6 +119,7 @@ def test_every_vehicle_takes_its_fault_buttons_and_the_load_and_weather_act(star
     assert stop_on("ground.friction_cap=0.2") == stop_on("ground.friction=0.2") > 10**2 / (2 * 9.81 * 0.25)
 
 
+@pytest.mark.optimised
 def test_the_recording_keeps_both_branches_for_replay_and_export(start):
     station = Station(start)
     station.set_up(lesson=LESSON, script="good")
@@ -150,6 +151,7 @@ def test_the_recording_keeps_both_branches_for_replay_and_export(start):
     assert last["time"] == sorted(set(last["time"])) and last["time"][-1] == pytest.approx(second["time"], abs=0.01)
 
 
+@pytest.mark.optimised
 def test_a_browser_that_stops_reading_changes_no_result_and_makes_no_memory_grow(start):
     station = Station(start)
     station.set_up(lesson=LESSON, script="good")
