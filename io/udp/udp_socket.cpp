@@ -4,7 +4,6 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
-#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
 #include <charconv>
@@ -153,10 +152,6 @@ void UdpSocket::wait_until(std::int64_t time) {
     while (!std::exchange(parts.woken, false)) {
         parts.context.run_one();
     }
-}
-
-void UdpSocket::wake() {
-    asio::post(parts_->context, [parts = parts_.get()] { parts->woken = true; });
 }
 
 } // namespace driveloop

@@ -67,10 +67,8 @@ public:
     std::optional<Received> receive();
     bool send(const Endpoint& to, std::span<const std::uint8_t> bytes);
 
-    /// Returns by the time monotonic_ns() reaches `time`: sooner if a datagram is waiting, or on wake().
+    /// Returns by the time monotonic_ns() reaches `time`: sooner if a datagram is waiting.
     void wait_until(std::int64_t time);
-    /// May be called from any thread. A wake that comes before the wait is not lost.
-    void wake();
 
 private:
     struct Parts;

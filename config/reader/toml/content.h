@@ -18,7 +18,8 @@ struct DocumentContent {
     std::vector<std::string> files;
     Problems problems;
     std::set<std::string> asked; ///< the dotted name of every key that a reader asked for
-                                 /// Required keys that are absent, each with its problem's index.
+
+    /// Required keys that are absent, each with its problem's index.
     std::map<std::string, std::size_t> missing;
     KeyForms forms;                                ///< filled only for a KeyListing
     std::map<const Node*, std::size_t> file_sizes; ///< bytes in the files that each value names
