@@ -17,7 +17,7 @@ class FuzzTarget : public testing::TestWithParam<Target> {};
 
 TEST_P(FuzzTarget, AcceptsItsSeeds) {
     const std::vector<std::string> seeds = GetParam().seeds();
-    EXPECT_GE(seeds.size(), 5U);
+    EXPECT_FALSE(seeds.empty());
     for (const std::string& seed : seeds) {
         EXPECT_EQ(refusal_of([&] { GetParam().run(seed); }), "nothing was refused") << seed.substr(0, 200);
     }

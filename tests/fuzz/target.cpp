@@ -92,9 +92,7 @@ void Target::run(std::string_view input) const {
 std::vector<std::string> Target::seeds() const {
     std::vector<std::string> inputs;
     std::ranges::transform(files_in("tests/fuzz/seeds/" + name), std::back_inserter(inputs), pack);
-    for (const auto make : seed_makers) {
-        std::ranges::transform(make(), std::back_inserter(inputs), pack);
-    }
+    std::ranges::transform(make_seeds(), std::back_inserter(inputs), pack);
     return inputs;
 }
 

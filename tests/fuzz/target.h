@@ -44,7 +44,7 @@ struct Target {
     /// Takes at least one part. It may throw BadInput, and nothing else.
     void (*feed)(const Parts&);
     /// Those that are shipped or computed. The rest lie in tests/fuzz/seeds/NAME.
-    std::vector<std::vector<Parts> (*)()> seed_makers;
+    std::vector<Parts> (*make_seeds)();
     /// Further starting points, which it may refuse.
     std::vector<Parts> (*hints)() = nullptr;
 
