@@ -1,10 +1,11 @@
 #include "io/terrain/survey_file.h"
 #include "io/text/problems.h"
 
+#include <boost/polygon/voronoi_builder.hpp>
+#include <boost/polygon/voronoi_diagram.hpp>
 #include <fmt/core.h>
-#include <libqhull_r/qhull_ra.h>
 
-#include <memory>
+#include <algorithm>
 
 namespace driveloop {
 namespace {
@@ -69,50 +70,43 @@ void add_facing_up(TriangleMesh::Triangle corners, TriangleMesh& mesh) {
     mesh.triangles.push_back(corners);
 }
 
-void release(qhT* hull) {
-    int pieces = 0;
-    int bytes = 0;
-    qh_freeqhull(hull, 0);
-    qh_memfreeshort(hull, &pieces, &bytes);
+using VoronoiDiagram = boost::polygon::voronoi_diagram<double>;
+
+/// Boost's sweep is exact, however many places share a line or a circle, but takes 32-bit whole numbers. The
+/// step is a millimetre times a power of two, so places that are given to the millimetre are not moved.
+void build_diagram(const std::vector<Vec3>& places, VoronoiDiagram& diagram) {
+    constexpr double most_steps = 2e9;
+    const auto [west, east] = std::ranges::minmax(places, {}, &Vec3::x);
+    const auto [south, north] = std::ranges::minmax(places, {}, &Vec3::y);
+    double step = 1e-3 / 1024; // m
+    while (std::max(east.x - west.x, north.y - south.y) > most_steps * step) {
+        step *= 2;
+    }
+    boost::polygon::voronoi_builder<std::int32_t> builder;
+    for (const Vec3& place : places) {
+        builder.insert_point(static_cast<std::int32_t>(std::lround((place.x - west.x) / step)),
+                             static_cast<std::int32_t>(std::lround((place.y - south.y) / step)));
+    }
+    builder.construct(&diagram);
 }
 
-/// Adds the Delaunay triangles, unless Qhull had to nudge the points too far for them to be right.
-bool add_triangles(const std::string& name, std::string options, TriangleMesh& mesh) {
-    constexpr double greatest_nudge = 1e-4; // m
-    // Qhull squares the coordinates, which those of a map would not survive.
-    const Vec3 middle = mesh.vertices[mesh.vertices.size() / 2];
-    std::vector<double> plan;
-    for (const Vec3& vertex : mesh.vertices) {
-        plan.insert(plan.end(), {vertex.x - middle.x, vertex.y - middle.y});
-    }
-    std::string messages(400, '\0');
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> log(fmemopen(messages.data(), messages.size(), "w"),
-                                                              std::fclose);
-    const auto hull = std::make_unique<qhT>();
-    qh_zero(hull.get(), log.get());
-    const std::unique_ptr<qhT, void (*)(qhT*)> releases(hull.get(), release);
-    const int count = static_cast<int>(mesh.vertices.size());
-    if (qh_new_qhull(hull.get(), 2, count, plan.data(), 0, options.data(), nullptr, log.get()) != 0) {
-        std::fflush(log.get());
-        throw BadInput({name},
-                       "the points cannot be triangulated: " + messages.substr(0, messages.find('\n')),
-                       "Delete points that are far from the rest or almost on top of one another.");
-    }
-    if (hull->JOGGLEmax < REALmax / 2 && hull->JOGGLEmax > greatest_nudge) {
-        return false;
-    }
-    for (const facetT* facet = hull->facet_list; facet->next != nullptr; facet = facet->next) {
-        TriangleMesh::Triangle corners{};
-        for (std::size_t i = 0; i < 3; ++i) {
-            auto* vertex = static_cast<vertexT*>(SETelem_(facet->vertices, i));
-            corners[i] = static_cast<std::uint32_t>(qh_pointid(hull.get(), vertex->point));
-        }
-        if (facet->upperdelaunay == 0U && std::ranges::max(corners) < mesh.vertices.size() &&
-            !is_sliver(mesh, corners)) {
-            add_facing_up(corners, mesh);
+/// The cells that meet at a vertex of the Voronoi diagram are those of a Delaunay polygon's corners, in
+/// order.
+void add_triangles(TriangleMesh& mesh) {
+    VoronoiDiagram diagram;
+    build_diagram(mesh.vertices, diagram);
+    const auto place_of = [](const VoronoiDiagram::edge_type* edge) {
+        return static_cast<std::uint32_t>(edge->cell()->source_index());
+    };
+    for (const auto& vertex : diagram.vertices()) {
+        const auto* first = vertex.incident_edge();
+        for (const auto* edge = first->rot_next(); edge->rot_next() != first; edge = edge->rot_next()) {
+            const TriangleMesh::Triangle corners{place_of(first), place_of(edge), place_of(edge->rot_next())};
+            if (!is_sliver(mesh, corners)) {
+                add_facing_up(corners, mesh);
+            }
         }
     }
-    return true;
 }
 
 } // namespace
@@ -126,21 +120,7 @@ TriangleMesh triangulate(const std::string& name, std::vector<SurveyPoint> point
                            : "the points are collinear: they lie on one line and span no area",
                        "Add points to the side, or check the order of the columns.");
     }
-    if (mesh.vertices.size() == 3) { // too few for Qhull
-        add_facing_up({0, 1, 2}, mesh);
-        return mesh;
-    }
-    // Nudging the points is quick, but the nudge grows with the survey's extent. Without it, the facets of
-    // points on one line or circle must be merged, which takes up to the square of their number.
-    if (!add_triangles(name, "qhull d Qbb QJ", mesh)) {
-        constexpr std::size_t most_merged = 100'000;
-        if (mesh.vertices.size() > most_merged) {
-            throw BadInput({name},
-                           "the survey is too long, for so many points in line, to be triangulated to 0.1 mm",
-                           "Split it into layers of a few km, or thin it to 100,000 points.");
-        }
-        add_triangles(name, "qhull d Qbb Qc Qz Q12 Qt", mesh);
-    }
+    add_triangles(mesh);
     return mesh;
 }
 

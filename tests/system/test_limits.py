@@ -221,7 +221,7 @@ USUAL = {
     "tiff rows": (1000, lambda n: ("check", write("a.tif", tiff(1000, n, data=zlib.compress(bytes(1000 * n)))))),
     "triangles": (30_000, lambda n: ("check", write("a.obj", mesh(n)))),
     "survey points": (5000, lambda n: ("check", write("a.xyz", survey(n)))),
-    "road edges": (1000, lambda n: ("check", write("a.xyz", "x,y,z\n" + each(n, "@,0,0\n@,7,0\n")))),
+    "road edges": (1000, lambda n: ("check", write("a.xyz", "x,y,z\n" + each(n, "@0,0,0\n@0,7,0\n")))),
     "cross sections": (20_000, lambda n: ("check", write("a.crg", crg(n)))),
     "tyre lines": (300, lambda n: ("check", write("a.tir", TYRE.read_text() + "[MORE]\n" + each(n, "KEY@ = 1\n")))),
     "recorded seconds": (6, lambda n: ("export", recording(n), "--csv", "-")),
