@@ -18,7 +18,7 @@ from checkers import checker_folder
 from manual_files import lay_out_checkout, provide
 from manual_pages import PAGES, Command, command_groups, prose, spans, text_of
 from manual_terminal import Desk
-from support import PROGRAM, ROOT, run
+from support import PROGRAM, ROOT, reference_data, run
 
 # Nothing else is typed, since it might change the host.
 HARMLESS = re.compile(r"(\w+=\S+ )*(driveloop|parallel|curl|fmpy|gcc|export|(/usr/bin/python3 )?tools/\S+\.py)( |$)")
@@ -160,6 +160,8 @@ def test_its_commands_do_as_it_says(page, start, display, monkeypatch, tmp_path)
     if re.search(r"\bview\b|driveloop demo", lines):
         display()
     programs = [PROGRAM.parent, os.environ["PATH"], *([checker_folder("fmi") / "bin"] if "fmpy" in lines else [])]
+    if "validation_figures" in lines:
+        monkeypatch.setenv("DRIVELOOP_REFERENCE_DATA", str(reference_data("chrono").parent))
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, programs)))
     # The commands have the usual time-outs. A pause of the host makes a run invalid, which says nothing of the page.

@@ -90,7 +90,7 @@ def test_steering_that_looks_like_degrees_is_remarked_on():
 
 def test_bench_reports_the_best_of_its_runs_of_a_moving_vehicle():
     report = run_json("bench", "--vehicle", "truck", "--ticks", 3000, "--runs", 3)
-    assert (report["kind"], report["vehicle"], report["ticks"], len(report["runs_us"])) == ("bench", "truck", 3000, 3)
+    assert (report["kind"], report["name"], report["ticks"], len(report["runs_us"])) == ("bench", "truck", 3000, 3)
     assert report["tick_us"] == min(report["runs_us"]) > 0 and report["final_speed"] > 1
     assert "whole number" in run("bench", "--runs", 1.5, status=2).stderr
 
