@@ -66,7 +66,7 @@ TimedRun drive(const RunPlan& plan, int ticks, AfterTick after_tick) {
 
 double worst_of_one_rewind(const RunPlan& plan, int ticks) {
     Simulation simulation(plan.model);
-    Timing timing;
+    const Timing timing;
     RunPorts ports(plan, simulation, timing);
     Unwatched watcher;
     RewindableDrive rewindable(plan, simulation, ports, watcher, false);
