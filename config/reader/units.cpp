@@ -24,9 +24,17 @@ double within(Range range, double value, Quantity quantity, const Origin& origin
         throw BadInput(origin, show_quantity(value, Quantity::number) + " is not a finite number",
                        "Write an ordinary number.");
     }
+    // So that products and reciprocals of a few values stay finite.
+    constexpr double largest = 1e100;
+    if (value != 0 && std::abs(value) < 1 / largest) {
+        value = 0;
+    }
     if (value < range.low || value > range.high || (range.excludes_low && value == range.low)) {
         throw BadInput(origin, show_quantity(value, quantity) + " is out of range",
                        "Give a value " + describe(range, quantity) + ".");
+    }
+    if (std::abs(value) > largest) {
+        throw BadInput(origin, show_quantity(value, quantity) + " is too large", "Write an ordinary number.");
     }
     return value;
 }

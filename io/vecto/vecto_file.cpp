@@ -118,10 +118,17 @@ std::vector<std::vector<double>> read_vecto(const TextFile& file, VectoKind kind
                                              : "Give it as a positive number.");
                 break;
             }
+            if (std::abs(values[row]) > 1e100) {
+                problems.add(table.origin(row), fmt::format("{} is too large", wanted.names.front()),
+                             "Write an ordinary number.");
+                break;
+            }
         }
     }
     problems.throw_if_any();
-    if (const auto [least, most] = std::ranges::minmax(columns.front()); least == most) {
+    // Rows that are closer than this leave no room for the hair between those of a step.
+    if (const auto [least, most] = std::ranges::minmax(columns.front());
+        most - least <= 1e-6 * (1 + std::abs(most))) {
         throw BadInput(table.header_origin(), "the file has only one " + layout.columns.front().names.front(),
                        "Give at least two rows that differ in it.");
     }

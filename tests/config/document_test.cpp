@@ -249,7 +249,7 @@ TEST_F(Loading, TheResolvedTextStandsAloneAndKeepsEveryBit) {
     const Document first = load_setup(
         {.vehicle = folder.write(
              "v.toml", "extends = 'car'\nmass = 0.30000000000000004\n[axle.\"mid one\"]\n[axle.0]\n"),
-         .overrides = {"vehicle.axle.note=a \"b\"", "vehicle.huge=1e+300"}});
+         .overrides = {"vehicle.axle.note=a \"b\"", "vehicle.huge=1e+100"}});
     const Columns curve = curve_of(first.root().section("vehicle"));
     const std::string text = first.to_toml();
     std::filesystem::remove_all(folder.path("vehicles"));
@@ -257,7 +257,7 @@ TEST_F(Loading, TheResolvedTextStandsAloneAndKeepsEveryBit) {
     const Document second = Document::parse(text, "recording");
     const Section vehicle = second.root().section("vehicle");
     EXPECT_EQ(mass_of(second), 0.1 + 0.2);
-    EXPECT_EQ(vehicle.value("huge", Quantity::number), 1e300);
+    EXPECT_EQ(vehicle.value("huge", Quantity::number), 1e100);
     EXPECT_EQ(curve_of(vehicle), curve);
     EXPECT_EQ(vehicle.section("axle").text("note"), "a \"b\"");
     EXPECT_THAT(vehicle.section("axle").keys(), ElementsAre("note", "1", "mid one", "0"));

@@ -50,5 +50,15 @@ TEST(Finding, ARoadFollowsGroundThatHasASurfaceOfItsOwn) {
         accepted);
 }
 
+TEST(Finding, ATablesRowsAreNeitherTooCloseNorTooFarApartToDivideBy) {
+    EXPECT_THAT(settings("pedals.brake_to_retarder = [[0, 0], [1e-320, 0]]"), says("Sort the rows"));
+    EXPECT_THAT(settings("extends = 'truck'\nengine.full_load = [[0, 0], [1e308, 1]]"), says("too large"));
+    const auto losses = [](const std::string& rows) {
+        return answer(read_table_file, {{"a.vrlm", "n,M\n" + rows}});
+    };
+    EXPECT_THAT(losses("0,1\n1e-300,2\n"), says("only one"));
+    EXPECT_THAT(losses("0,1\n1e300,2\n"), says("a.vrlm:3", "too large"));
+}
+
 } // namespace
 } // namespace driveloop::fuzz

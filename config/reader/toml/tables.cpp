@@ -145,7 +145,8 @@ Columns read_csv_table(const TextFile& file, const std::vector<Column>& columns)
         values.push_back(table.values(matched[i], columns[i].quantity, problems));
         try {
             for (std::size_t row = 0; row < values[i].size(); ++row) {
-                within(columns[i].range, values[i][row], columns[i].quantity, table.origin(row));
+                double& value = values[i][row];
+                value = within(columns[i].range, value, columns[i].quantity, table.origin(row));
             }
         } catch (const BadInput& error) {
             problems.add(error, columns[i].name);
