@@ -60,5 +60,9 @@ TEST(Finding, ATablesRowsAreNeitherTooCloseNorTooFarApartToDivideBy) {
     EXPECT_THAT(losses("0,1\n1e300,2\n"), says("a.vrlm:3", "too large"));
 }
 
+TEST(Finding, MinusZeroIsReadBackAsItWasRead) {
+    EXPECT_EQ(answer(read_typed, {{"toml", "a = -0e6"}}), accepted);
+}
+
 } // namespace
 } // namespace driveloop::fuzz

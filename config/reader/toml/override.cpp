@@ -19,7 +19,7 @@ Node scalar(std::string_view text, const Origin& origin) {
         node.text = text.substr(1, text.size() - 2);
     } else if (text == "true" || text == "false") {
         node.type = Node::Type::flag;
-    } else if (std::isfinite(node.number) && fmt::format("{}", node.number) == text) {
+    } else if (std::isfinite(node.number) && fmt::format("{}", node.number) == text && text != "-0") {
         node.type = Node::Type::number; // other spellings stay text, which readers take as well
     }
     return node;

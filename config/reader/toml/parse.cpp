@@ -28,6 +28,7 @@ void convert_scalar(const toml::node& from, Node& node) {
         node.type = Node::Type::number;
         node.number = from.is_integer() ? static_cast<double>(from.as_integer()->get())
                                         : from.as_floating_point()->get();
+        node.number += 0.0; // drops the sign of −0.0, which would be read back from a recording as 0
         node.text = fmt::format("{}", node.number);
     } else {
         throw BadInput(node.origin, "no setting takes a date or a time of day",
