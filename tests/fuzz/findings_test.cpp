@@ -52,7 +52,8 @@ TEST(Finding, ARoadFollowsGroundThatHasASurfaceOfItsOwn) {
 
 TEST(Finding, ATablesRowsAreNeitherTooCloseNorTooFarApartToDivideBy) {
     EXPECT_THAT(settings("pedals.brake_to_retarder = [[0, 0], [1e-320, 0]]"), says("Sort the rows"));
-    EXPECT_THAT(settings("extends = 'truck'\nengine.full_load = [[0, 0], [1e308, 1]]"), says("too large"));
+    EXPECT_THAT(settings("extends = 'truck'\nengine.full_load = [[0, 0], ['1e308 rad/s', 1]]"),
+                says("too large"));
     const auto losses = [](const std::string& rows) {
         return answer(read_table_file, {{"a.vrlm", "n,M\n" + rows}});
     };
