@@ -50,7 +50,10 @@ void ask_station(const Parts& parts) {
         const WebResponse answer = part.bytes.starts_with('{')
                                        ? answer_message(station, part.bytes)
                                        : answer_request(station, gate, request_in(part.bytes, gate));
-        const auto says = [&](const char* words) { return answer.body.find(words) != std::string::npos; };
+        // An answer in plain text may quote the request.
+        const auto says = [&](const char* words) {
+            return answer.body.starts_with('{') && answer.body.find(words) != std::string::npos;
+        };
         // The station turns every exception into an answer. Only its own refusals and JSON's are expected.
         require(answer.status != 500, "a request raises only bad input");
         require(!says(R"("error":"The message could not be used)") || says("[json.exception."),
