@@ -1,6 +1,7 @@
 #include "rt_core/terrain/spline_road.h"
 
 #include "rt_core/terrain/box_tree.h"
+#include "rt_core/terrain/chord_index.h"
 
 namespace driveloop {
 namespace {
@@ -65,10 +66,19 @@ std::vector<Cubic> spline_through(const std::vector<Vec3>& points, bool closed, 
     return pieces;
 }
 
+std::vector<ChordIndex::Chord> chords_of(const std::vector<Cubic>& pieces) {
+    std::vector<ChordIndex::Chord> chords(pieces.size());
+    std::ranges::transform(pieces, chords.begin(), [](const Cubic& piece) {
+        return ChordIndex::Chord{piece.plan(0), piece.plan(piece.length)};
+    });
+    return chords;
+}
+
 class SplineRoad final : public Layer {
 public:
     explicit SplineRoad(SplineRoadSettings settings)
-        : road_(std::move(settings)), pieces_(spline_through(road_.points, road_.closed, 2)) {
+        : road_(std::move(settings)), pieces_(spline_through(road_.points, road_.closed, 2)),
+          chords_(chords_of(pieces_), reach()) {
         std::vector<PlanBox> boxes(pieces_.size());
         for (std::size_t i = 0; i < pieces_.size(); ++i) {
             boxes[i].include(pieces_[i].plan(0));
@@ -87,17 +97,18 @@ public:
     }
 
     [[nodiscard]] std::optional<LayerPoint> at(double x, double y) const noexcept override {
-        std::optional<Station> station = nearest_chord({x, y});
-        if (!station) {
+        const auto nearest = chords_.nearest({x, y});
+        if (!nearest) {
             return std::nullopt;
         }
+        Station station{nearest->chord, nearest->share * pieces_[nearest->chord].length};
         // The chords alone would leave steps at their joints, away from the centre line of a climbing bend.
         bool on_line = true;
         for (int round = 0; round < 3; ++round) {
-            const Foot foot = foot_at(*station, {x, y});
-            on_line = advance(*station, limited(plan_dot(foot.to_point, foot.tangent) * foot.gain, 2));
+            const Foot foot = foot_at(station, {x, y});
+            on_line = advance(station, limited(plan_dot(foot.to_point, foot.tangent) * foot.gain, 2));
         }
-        return surface(*station, {x, y}, on_line);
+        return surface(station, {x, y}, on_line);
     }
 
     [[nodiscard]] PlanPose start() const override {
@@ -127,24 +138,6 @@ private:
 
     /// m from a chord within which the road may lie.
     [[nodiscard]] double reach() const noexcept { return road_.width / 2 + road_.verge + 0.5; }
-
-    [[nodiscard]] std::optional<Station> nearest_chord(PlanPoint p) const noexcept {
-        std::optional<Station> nearest;
-        double least = square(reach());
-        tree_.near(p, least, [&](std::size_t index) {
-            const Cubic& piece = pieces_[index];
-            const PlanPoint from = piece.plan(0);
-            const PlanPoint to = piece.plan(piece.length);
-            const double share = share_along(from, to, p);
-            const double squared =
-                square(blend(from.x, to.x, share) - p.x) + square(blend(from.y, to.y, share) - p.y);
-            if (squared < least) {
-                least = squared;
-                nearest = Station{index, share * piece.length};
-            }
-        });
-        return nearest;
-    }
 
     [[nodiscard]] Foot foot_at(Station station, PlanPoint p) const noexcept {
         const Cubic& piece = pieces_[station.piece];
@@ -195,6 +188,7 @@ private:
 
     SplineRoadSettings road_;
     std::vector<Cubic> pieces_;
+    ChordIndex chords_;
     BoxTree tree_;
 };
 
