@@ -175,6 +175,14 @@ struct ContactRows {
     bool bounces = false;
 };
 
+/// The large lists that a step works in. They hold nothing from one step to the next.
+struct ContactRoom {
+    BoundedList<Contact> earlier;
+    BoundedList<Contact> candidates;
+    BoundedList<ContactRows> rows;
+    Touches touches;
+};
+
 struct SceneState {
     std::vector<BodyState> bodies;
     BoundedList<std::size_t> awake; ///< in this step, with those that fell asleep in it
@@ -192,12 +200,9 @@ struct SceneState {
     // These hold nothing from one step to the next.
     BoundedList<std::size_t> touched;
     std::vector<Mat6> mobilities;
-    BoundedList<Contact> earlier;
-    BoundedList<Contact> candidates;
     BoundedList<DueImpact> due_impacts;
     BoundedList<ImpactRecord> new_impacts;
-    BoundedList<ContactRows> rows;
-    Touches touches;
+    ContactRoom room;
     bool at_cap = false;
 };
 

@@ -81,13 +81,13 @@ double find_candidates(const Scene& scene, SceneState& state, const NeighbourPai
             if (separation.gap >= margin) {
                 continue;
             }
-            find_touches(placed, facing, separation, margin, state.touches);
-            for (const Touch& touch : state.touches) {
-                add_keeping_deepest(state.candidates, {touch,
-                                                       pair.first,
-                                                       pair.second,
-                                                       {one.shape.material, other.shape.material},
-                                                       std::max(one.inner_radius, other.inner_radius)});
+            find_touches(placed, facing, separation, margin, state.room.touches);
+            for (const Touch& touch : state.room.touches) {
+                add_keeping_deepest(state.room.candidates, {touch,
+                                                            pair.first,
+                                                            pair.second,
+                                                            {one.shape.material, other.shape.material},
+                                                            std::max(one.inner_radius, other.inner_radius)});
             }
         }
     }
@@ -113,7 +113,7 @@ void meet(const Scene& scene, SceneState& state, NeighbourPair& pair) noexcept {
         return;
     }
     pair.clear = find_candidates(scene, state, pair, margin);
-    if (state.candidates.empty()) {
+    if (state.room.candidates.empty()) {
         pair.phase = NeighbourPair::Phase::apart;
         return;
     }

@@ -25,7 +25,7 @@ bool recall(SceneState& state, Contact& contact) noexcept {
     const auto bodies = [](const Contact& c) { return std::pair(c.first, c.second); };
     Contact* nearest = nullptr;
     double least = square(same_point);
-    for (Contact& earlier : std::ranges::equal_range(state.earlier, bodies(contact), {}, bodies)) {
+    for (Contact& earlier : std::ranges::equal_range(state.room.earlier, bodies(contact), {}, bodies)) {
         const Vec3 on_first = earlier.arms[0] - contact.arms[0];
         const Vec3 on_second = earlier.arms[1] - contact.arms[1];
         const double moved = std::min(dot(on_first, on_first), dot(on_second, on_second));
@@ -233,11 +233,11 @@ void solve_contacts(const Scene& scene, SceneState& state) noexcept {
     }
     const auto for_each = [&](auto visit) {
         for (std::size_t i = 0; i < state.contacts.size(); ++i) {
-            visit(ContactSides(scene, state, state.contacts[i]), state.contacts[i], state.rows[i]);
+            visit(ContactSides(scene, state, state.contacts[i]), state.contacts[i], state.room.rows[i]);
         }
     };
     for (Contact& contact : state.contacts) {
-        prepare(scene, state, contact, state.rows.extend());
+        prepare(scene, state, contact, state.room.rows.extend());
     }
     for_each([](const ContactSides& sides, Contact& contact, ContactRows& rows) {
         warm_start(sides, contact.memory, rows);
@@ -253,7 +253,7 @@ void solve_contacts(const Scene& scene, SceneState& state) noexcept {
     for_each([](const ContactSides& sides, Contact& contact, ContactRows& rows) {
         remember(sides, rows, contact);
     });
-    state.rows.clear();
+    state.room.rows.clear();
 }
 
 } // namespace driveloop

@@ -18,7 +18,7 @@ double closing_speed(const Scene& scene, SceneState& state, const Contact& conta
 const Contact* hardest_blow(const Scene& scene, SceneState& state, double allowed) noexcept {
     const Contact* hardest = nullptr;
     double fastest = scene.settings().impact.min_speed;
-    for (const Contact& contact : state.candidates) {
+    for (const Contact& contact : state.room.candidates) {
         const double closing = closing_speed(scene, state, contact, contact.normal);
         if (closing >= fastest && contact.gap + allowed < scene.step() * closing) {
             fastest = closing;
@@ -33,14 +33,14 @@ Vec3 centre_of_overlap(const Scene& scene, SceneState& state, const NeighbourPai
                        const Contact& deepest, double margin) noexcept {
     const BodyState& first = state.bodies[pair.first];
     const BodyState& second = state.bodies[pair.second];
-    state.touches.clear();
+    state.room.touches.clear();
     for (const Collider& one : scene.bodies()[pair.first].colliders) {
         const PlacedShape placed = PlacedShape::on(one.shape, first.position, first.rotation);
         for (const Collider& other : scene.bodies()[pair.second].colliders) {
             const PlacedShape facing = PlacedShape::on(other.shape, second.position, second.rotation);
             if (norm(placed.centre - facing.centre) < one.outer_radius + other.outer_radius + margin &&
                 separation_of(placed, facing).gap < margin) {
-                add_facing_patch(placed, facing, pair.normal, margin, state.touches);
+                add_facing_patch(placed, facing, pair.normal, margin, state.room.touches);
             }
         }
     }
@@ -48,7 +48,7 @@ Vec3 centre_of_overlap(const Scene& scene, SceneState& state, const NeighbourPai
     const double front = pair.crush > resting_margin ? 0 : margin;
     Vec3 sum;
     double weights = 0;
-    for (const Touch& touch : state.touches) {
+    for (const Touch& touch : state.room.touches) {
         const double weight = std::max(front - touch.gap, 0.0);
         sum += weight * touch.point;
         weights += weight;
@@ -147,7 +147,7 @@ ImpactRecord exchange(const Scene& scene, SceneState& state, DueImpact due) noex
 
 void follow_impact(const Scene& scene, SceneState& state, NeighbourPair& pair, double margin) noexcept {
     const ImpactSettings& settings = scene.settings().impact;
-    Contact deepest = *std::ranges::min_element(state.candidates, {}, &Contact::gap);
+    Contact deepest = *std::ranges::min_element(state.room.candidates, {}, &Contact::gap);
     const double set_depth = std::min(settings.choices_for(state.impact_count + state.due_impacts.size() + 1)
                                           .depth.value_or(ImpactSettings::usual_depth),
                                       deepest.thickness);
@@ -167,7 +167,7 @@ void follow_impact(const Scene& scene, SceneState& state, NeighbourPair& pair, d
             schedule(scene, state, pair, {deepest, std::max(pair.crush, 0.0)});
         }
         pair.crush += stride + (pair.phase == Phase::crushed ? set_depth : 0);
-        state.candidates.clear();
+        state.room.candidates.clear();
     } else if (pair.phase == Phase::crushed) {
         pair.crush = std::min(
             {pair.crush, std::max(-deepest.gap, 0.0) + set_depth, std::max(-deepest.gap, deepest.thickness)});
@@ -175,10 +175,10 @@ void follow_impact(const Scene& scene, SceneState& state, NeighbourPair& pair, d
         if (blow != nullptr && state.time > pair.impact_time + least_interval) {
             schedule(scene, state, pair, {*blow, -blow->gap});
         }
-        for (Contact& contact : state.candidates) {
+        for (Contact& contact : state.room.candidates) {
             contact.gap += pair.crush;
         }
-        state.candidates.remove_if(
+        state.room.candidates.remove_if(
             [&](const Contact& c) { return c.gap >= margin || pair.impact_time == state.time; });
     }
 }

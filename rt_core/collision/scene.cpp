@@ -68,12 +68,12 @@ SceneState Scene::initial_state() const {
                      .impacts = BoundedList<ImpactRecord>(count > 1 ? most_impact_records : 0),
                      .touched = BoundedList<std::size_t>(count),
                      .mobilities = std::vector<Mat6>(mobility_count_),
-                     .earlier = BoundedList<Contact>(settings_.max_contacts),
-                     .candidates = BoundedList<Contact>(2 * most_touches),
                      .due_impacts = BoundedList<DueImpact>(impacts),
                      .new_impacts = BoundedList<ImpactRecord>(impacts),
-                     .rows = BoundedList<ContactRows>(settings_.max_contacts),
-                     .touches = Touches(most_touches)};
+                     .room = {.earlier = BoundedList<Contact>(settings_.max_contacts),
+                              .candidates = BoundedList<Contact>(2 * most_touches),
+                              .rows = BoundedList<ContactRows>(settings_.max_contacts),
+                              .touches = Touches(most_touches)}};
     for (std::size_t i = 0; i < count; ++i) {
         const Body& body = bodies_[i];
         BodyState& now = state.bodies[i];
@@ -198,7 +198,7 @@ void mark_touched(const Scene& scene, SceneState& state, std::size_t body) noexc
 }
 
 void accept_candidates(const Scene& scene, SceneState& state, std::size_t cap) noexcept {
-    BoundedList<Contact>& candidates = state.candidates;
+    BoundedList<Contact>& candidates = state.room.candidates;
     if (candidates.size() > cap) {
         std::ranges::sort(candidates, {}, &Contact::gap);
         state.at_cap = state.at_cap || candidates[cap].gap < 0;
@@ -231,9 +231,9 @@ void Scene::touch_ground(SceneState& state, std::size_t index, const Ground& gro
         if (due <= now.travel) {
             due = collider.probes.find(PlacedShape::on(collider.shape, now.position, now.rotation), approach,
                                        std::span(state.timers).subspan(collider.first_timer + 1),
-                                       state.touches);
-            for (const Touch& touch : state.touches) {
-                add_keeping_deepest(state.candidates,
+                                       state.room.touches);
+            for (const Touch& touch : state.room.touches) {
+                add_keeping_deepest(state.room.candidates,
                                     {touch,
                                      index,
                                      the_ground,
@@ -247,7 +247,7 @@ void Scene::touch_ground(SceneState& state, std::size_t index, const Ground& gro
 }
 
 void Scene::find_contacts(SceneState& state, const Ground& ground) const noexcept {
-    std::swap(state.contacts, state.earlier);
+    std::swap(state.contacts, state.room.earlier);
     state.contacts.clear();
     state.new_impacts.clear();
     state.time += step_;
@@ -298,7 +298,7 @@ bool Scene::advance(SceneState& state) const noexcept {
         state.bodies[i].impulse = {};
     }
     state.touched.clear();
-    state.earlier.clear();
+    state.room.earlier.clear();
     return std::isfinite(sum);
 }
 

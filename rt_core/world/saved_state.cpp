@@ -8,24 +8,27 @@
 namespace driveloop {
 namespace {
 
-/// Takes the large parts out of a soil's state for as long as it lives, so that copies leave them out.
+/// Takes the large parts out of a state for as long as it lives, so that copies leave them out.
 class SetAside {
 public:
-    explicit SetAside(SoilState& soil) noexcept
-        : soil_(soil), tiles_(std::exchange(soil.tiles, {})), room_(std::exchange(soil.room, {})) {}
+    explicit SetAside(State& state) noexcept : state_(state) { exchange(); }
     SetAside(const SetAside&) = delete;
     SetAside& operator=(const SetAside&) = delete;
     SetAside(SetAside&&) = delete;
     SetAside& operator=(SetAside&&) = delete;
-    ~SetAside() {
-        soil_.tiles = std::move(tiles_);
-        soil_.room = std::move(room_);
-    }
+    ~SetAside() { exchange(); }
 
 private:
-    SoilState& soil_;
+    void exchange() noexcept {
+        std::swap(state_.soil.tiles, tiles_);
+        std::swap(state_.soil.room, soil_room_);
+        std::swap(state_.scene.room, contact_room_);
+    }
+
+    State& state_;
     TilePool tiles_;
-    TouchRoom room_;
+    TouchRoom soil_room_;
+    ContactRoom contact_room_;
 };
 
 } // namespace
@@ -35,18 +38,26 @@ struct SavedState::Kept {
     State rest;
 };
 
-SavedState::SavedState(Simulation& simulation, const SavedState* earlier) {
+SavedState::SavedState(Simulation& simulation, const SavedState* earlier) : kept_(std::make_unique<Kept>()) {
+    save(simulation, earlier);
+}
+
+SavedState::SavedState(SavedState&& other) noexcept = default;
+SavedState& SavedState::operator=(SavedState&& other) noexcept = default;
+SavedState::~SavedState() = default;
+
+void SavedState::save(Simulation& simulation, const SavedState* earlier) {
     State& state = *simulation.state_;
     const SavedTiles none;
-    SavedTiles tiles(state.soil.tiles, earlier ? earlier->kept_->tiles : none);
-    const SetAside aside(state.soil);
-    kept_ = std::make_shared<const Kept>(std::move(tiles), state);
+    kept_->tiles = SavedTiles(state.soil.tiles, earlier ? earlier->kept_->tiles : none);
+    const SetAside aside(state);
+    kept_->rest = state;
 }
 
 void SavedState::restore(Simulation& simulation) const {
     State& state = *simulation.state_;
     kept_->tiles.restore(state.soil.tiles);
-    const SetAside aside(state.soil);
+    const SetAside aside(state);
     state = kept_->rest;
 }
 

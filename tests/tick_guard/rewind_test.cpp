@@ -171,8 +171,10 @@ TEST(Rewinding, TakesBackOtherVehiclesTheirDriversACrashAndAFault) {
 
 TEST(Rewinding, ReachesBackFiveMinutesAndNoFurther) {
     Bench bench({.overrides = {"run.step=5 ms"}}, weaving(0.2, 0.2));
-    const std::vector<std::uint64_t> plain = plain_run(bench.plan, bench.hands, 2100);
+    const std::vector<std::uint64_t> plain = plain_run(bench.plan, bench.hands, 61'500);
     bench.drive_to(62'100); // 310.5 s
+    bench.wind_to(307.5);   // a state that was saved over an old one
+    EXPECT_EQ(digest(bench.simulation.signals()), plain[61'500]);
     bench.wind_to(10.5);
     EXPECT_EQ(bench.now(), 2100);
     EXPECT_EQ(digest(bench.simulation.signals()), plain[2100]);

@@ -121,9 +121,18 @@ struct DriveHistory::Twin {
 
     void save() {
         const SavedState* earlier = stretches.empty() ? nullptr : &stretches.back().state;
-        stretches.push_back({latest, SavedState(simulation, earlier), scripts, inputs});
-        while (stretches.size() > 1 && stretches[1].tick + ticks_in(reach) <= latest) {
+        if (stretches.size() > 1 && stretches[1].tick + ticks_in(reach) <= latest) {
+            // The oldest is written over. Freed, its memory would be cut up for smaller things, and more
+            // taken.
+            Stretch& reused = stretches.emplace_back(std::move(stretches.front()));
             stretches.pop_front();
+            reused.tick = latest;
+            reused.state.save(simulation, earlier);
+            reused.scripts = scripts;
+            reused.inputs = inputs;
+            reused.changes.clear();
+        } else {
+            stretches.push_back({latest, SavedState(simulation, earlier), scripts, inputs});
         }
         earliest = stretches.front().tick;
     }

@@ -28,14 +28,13 @@ void PlotTrace::add(const Tick& tick) {
     while (!rows_.empty() && rows_.back().time >= tick.time) {
         rows_.pop_back();
     }
-    rows_.push_back({++serial_,
-                     tick.time,
-                     tick.signals[x_],
-                     tick.signals[y_],
-                     {tick.signals.begin(), tick.signals.end()}});
-    while (rows_.front().time < tick.time - DriveHistory::reach) {
+    std::vector<float> values; // the oldest row's, once there is one to forget
+    while (!rows_.empty() && rows_.front().time < tick.time - DriveHistory::reach) {
+        values = std::move(rows_.front().values);
         rows_.pop_front();
     }
+    values.assign(tick.signals.begin(), tick.signals.end());
+    rows_.push_back({++serial_, tick.time, tick.signals[x_], tick.signals[y_], std::move(values)});
 }
 
 nlohmann::ordered_json PlotTrace::rows_after(std::uint64_t after,
