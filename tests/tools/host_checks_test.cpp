@@ -23,7 +23,7 @@ std::map<std::string, Finding> examine(const Files& files) {
         findings[finding.name] = finding;
     }
     std::filesystem::remove_all(root);
-    EXPECT_EQ(findings.size(), 7U);
+    EXPECT_EQ(findings.size(), 8U);
     return findings;
 }
 
@@ -35,6 +35,7 @@ TEST(HostChecks, ATunedHostNeedsNothing) {
              {"sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "performance"},
              {"sys/devices/system/cpu/isolated", "2-3"},
              {"proc/sys/kernel/sched_rt_runtime_us", "-1"},
+             {"proc/sys/vm/compact_unevictable_allowed", "0"},
              {"proc/cpuinfo", "processor\t: 0\nflags\t\t: fpu sse2"},
          })) {
         EXPECT_EQ(finding.verdict, Verdict::good) << name;
@@ -52,6 +53,7 @@ TEST(HostChecks, AnUntunedGuestIsToldHowToImproveEachPoint) {
         {"sys/devices/system/cpu/isolated", ""},
         {"proc/sys/kernel/sched_rt_runtime_us", "950000"},
         {"proc/sys/kernel/sched_rt_period_us", "1000000"},
+        {"proc/sys/vm/compact_unevictable_allowed", "1"},
         {"proc/cpuinfo", "flags\t\t: fpu hypervisor sse2"},
     });
     for (const auto& [name, finding] : findings) {
@@ -64,7 +66,8 @@ TEST(HostChecks, AnUntunedGuestIsToldHowToImproveEachPoint) {
 TEST(HostChecks, ACapabilityLiftsItsLimitAndSilenceIsNotTakenForHealth) {
     const auto findings = examine({{"proc/self/status", "CapEff:\t0000000000800000"}});
     EXPECT_EQ(findings.at("rtprio").verdict, Verdict::good);
-    for (const char* name : {"memlock", "preemption", "governor", "throttling", "virtual_machine"}) {
+    for (const char* name :
+         {"memlock", "compaction", "preemption", "governor", "throttling", "virtual_machine"}) {
         EXPECT_EQ(findings.at(name).verdict, Verdict::unknown) << name;
     }
 }

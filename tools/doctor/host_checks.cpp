@@ -72,6 +72,15 @@ Finding limit(const Path& root, const std::string& name, std::string_view row, u
                     name, wanted));
 }
 
+Finding compaction(const Path& root) {
+    const std::string allowed = line_of(root / "proc/sys/vm/compact_unevictable_allowed");
+    const bool stays = allowed == "0";
+    const std::string found = stays ? "locked pages stay in place" : "the kernel may move locked pages";
+    return judge("compaction", stays, allowed.empty() ? "" : found,
+                 "A tick waits for a page that is being moved. \"sysctl vm.compact_unevictable_allowed=0\" "
+                 "ends that.");
+}
+
 Finding governor(const Path& root) {
     std::set<std::string> governors;
     std::error_code absent;
@@ -121,6 +130,7 @@ std::vector<Finding> examine_host(const Path& root, int priority) {
     return {preemption(root),
             limit(root, "rtprio", "Max realtime priority", cap_sys_nice, std::to_string(priority)),
             limit(root, "memlock", "Max locked memory", cap_ipc_lock, "unlimited"),
+            compaction(root),
             governor(root),
             isolation(root),
             throttling(root),
