@@ -32,8 +32,10 @@ std::optional<double> read_unit(const Section& section, std::string_view key) {
 
 /// Says where a file's heights lie, and throws BadInput if that is out of the world's reach.
 std::string checked_reach(const std::string& name, const PlanBox& box, double lowest, double highest) {
-    const std::string text = fmt::format("x {:.2f} to {:.2f} m, y {:.2f} to {:.2f} m, z {:.2f} to {:.2f} m",
-                                         box.low.x, box.high.x, box.low.y, box.high.y, lowest, highest);
+    const auto shown = [](double metres) { return std::abs(metres) < 0.005 ? 0 : metres; }; // never -0.00
+    const std::string text =
+        fmt::format("x {:.2f} to {:.2f} m, y {:.2f} to {:.2f} m, z {:.2f} to {:.2f} m", shown(box.low.x),
+                    shown(box.high.x), shown(box.low.y), shown(box.high.y), shown(lowest), shown(highest));
     const PlanBox world = PlanBox::centred(2 * coordinate_range.high, 2 * coordinate_range.high);
     if (box.empty() || !world.contains(box.low) || !world.contains(box.high) ||
         !(lowest >= height_range.low) || !(highest <= height_range.high)) {
