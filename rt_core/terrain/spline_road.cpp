@@ -66,6 +66,36 @@ std::vector<Cubic> spline_through(const std::vector<Vec3>& points, bool closed, 
     return pieces;
 }
 
+/// Heights diffuse along the road, which leaves a steady grade and the ends of an open road as they are.
+/// Each step is implicit in its own point, so that a short piece cannot make it unstable.
+void smooth_heights(std::vector<Vec3>& points, const std::vector<Cubic>& pieces, double smoothing) {
+    constexpr double spread = 4; // m², about the variance that a step adds
+    const std::size_t count = points.size();
+    const bool closed = count == pieces.size();
+    std::vector<double> along(count); // the point's share of the way between its neighbours
+    std::vector<double> pull(count);  // the share by which a step takes it to their chord
+    for (std::size_t i = closed ? 0 : 1; i < pieces.size(); ++i) {
+        const double behind = pieces[(i + count - 1) % count].length;
+        const double ahead = pieces[i].length;
+        along[i] = behind / (behind + ahead);
+        pull[i] = spread / (spread + behind * ahead);
+    }
+    std::vector<double> heights(count + 2); // between copies of the last and the first
+    std::vector<double> next = heights;
+    std::ranges::transform(points, heights.begin() + 1, &Vec3::z);
+    for (int step = static_cast<int>(square(smoothing) / 12 / spread); step > 0; --step) {
+        heights.front() = heights[count];
+        heights.back() = heights[1];
+        for (std::size_t i = 0; i < count; ++i) {
+            next[i + 1] = blend(heights[i + 1], blend(heights[i], heights[i + 2], along[i]), pull[i]);
+        }
+        heights.swap(next);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        points[i].z = heights[i + 1];
+    }
+}
+
 std::vector<ChordIndex::Chord> chords_of(const std::vector<Cubic>& pieces) {
     std::vector<ChordIndex::Chord> chords(pieces.size());
     std::ranges::transform(pieces, chords.begin(), [](const Cubic& piece) {
@@ -214,21 +244,7 @@ std::vector<Vec3> follow_ground(const SplineRoadSettings& settings, double smoot
     if (!settings.closed) {
         add(pieces.back().plan(pieces.back().length));
     }
-    // Heights diffuse along the road, which leaves a steady grade and the ends of an open road as they are.
-    // Each step is implicit in its own point, so that a short piece cannot make it unstable.
-    constexpr double spread = 4; // m², about the variance that a step adds
-    const int steps = static_cast<int>(square(smoothing) / 12 / spread);
-    const std::size_t count = points.size();
-    for (int step = 0; step < steps; ++step) {
-        const std::vector<Vec3> old = points;
-        for (std::size_t i = settings.closed ? 0 : 1; i < pieces.size(); ++i) {
-            const std::size_t before = (i + count - 1) % count;
-            const double behind = pieces[before].length;
-            const double ahead = pieces[i].length;
-            const double on_chord = blend(old[before].z, old[(i + 1) % count].z, behind / (behind + ahead));
-            points[i].z = blend(old[i].z, on_chord, spread / (spread + behind * ahead));
-        }
-    }
+    smooth_heights(points, pieces, smoothing);
     return points;
 }
 

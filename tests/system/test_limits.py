@@ -102,6 +102,11 @@ PAST_A_LIMIT = [
     ("more than 10 million values", "a.toml",
      lambda: SCENARIO + each(4000, 'fault.f@ = {kind = "delay", signal = "sensor.*", delay = 10}\n')),
     ("more than 1000 km long in all", "a.toml", lambda: GROUND + each(2000, "road.r@.points = [[0, @], [2e5, @]]\n")),
+    ("more than 1000 km long in all", "a.toml",
+     lambda: GROUND + each(6, "road.r@ = {closed = true, points = [[0, @], [5e4, 99], [99e3, @]]}\n")),
+    ("road.last.width", "a.toml",
+     lambda: GROUND + each(5, "road.r@ = {smoothing = 500, points = [[0, @], [199e3, @]]}\n")
+     + "road.last = {width = -1, points = [[0, 0], [9, 0]]}"),
     ("more than 2000 of", "a.toml", lambda: GROUND + each(2001, "bump.b@ = {length = 1, height = 0.1}\n")),
     ("more than 100000 runs", "a.toml",
      lambda: CAMPAIGN + each(3, 'sweep.s@ = {key = "start.x", from = 0, to = 1, count = 300}\n')),

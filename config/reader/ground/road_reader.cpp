@@ -52,7 +52,11 @@ double check_points(const Section& section, const SplineRoadSettings& road) {
 void check_length_of_roads(const Section& roads) {
     double length = 0;
     for (const std::string& name : roads.keys()) {
-        const auto rows = read_points(roads.section(name));
+        const Section road = roads.section(name);
+        auto rows = read_points(road);
+        if (!rows.empty() && road.flag_or("closed", false)) {
+            rows.push_back(rows.front());
+        }
         double own = 0;
         for (std::size_t i = 1; i < rows.size(); ++i) {
             own += plan_distance({rows[i - 1][0], rows[i - 1][1], 0}, {rows[i][0], rows[i][1], 0});
