@@ -170,10 +170,17 @@ TEST(Rewinding, TakesBackOtherVehiclesTheirDriversACrashAndAFault) {
 }
 
 TEST(Rewinding, ReachesBackFiveMinutesAndNoFurther) {
-    Bench bench({.overrides = {"run.step=5 ms"}}, weaving(0.2, 0.2));
+    const ScratchFolder folder;
+    const std::string scenario = folder.write("ramp.toml", R"(kind = "scenario"
+        step.ramp = { at = "100 s", set.driver.throttle = "0.3 + step.time / 1000 s" })");
+    Bench bench({.scenario = scenario,
+                 .vehicle = "offroad_4x4",
+                 .ground = "soft_field",
+                 .overrides = {"run.step=5 ms"}},
+                weaving(0.2, 0.2));
     const std::vector<std::uint64_t> plain = plain_run(bench.plan, bench.hands, 61'500);
     bench.drive_to(62'100); // 310.5 s
-    bench.wind_to(307.5);   // a state that was saved over an old one
+    bench.wind_to(307.5);   // soil, script and vehicle were saved over those of five minutes before
     EXPECT_EQ(digest(bench.simulation.signals()), plain[61'500]);
     bench.wind_to(10.5);
     EXPECT_EQ(bench.now(), 2100);
