@@ -54,6 +54,7 @@ def test_without_a_display_or_opengl_it_says_so_and_runs(display, server, words)
     assert "1.000 s simulated" in result.stdout
 
 
+@pytest.mark.optimised
 def test_frozen_views_change_no_result_and_make_no_memory_grow(display, start):
     display()
     Path("bend.csv").write_text(BEND)
