@@ -1,4 +1,5 @@
 #include "config/reader/ground/ground_parts.h"
+#include "config/reader/ground/road_bed.h"
 #include "config/reader/ground/soil_reader.h"
 #include "config/reader/world_reader.h"
 
@@ -12,8 +13,8 @@ constexpr std::size_t most_of_a_kind = 2000;
 struct LayerKind {
     std::string_view table;
     LayerReader read = nullptr;
-    PlacedLayer (*read_over)(const Section&, const GroundSettings& below) = nullptr; ///< in its place
-    bool hard = false;                                                               ///< as in PlacedLayer
+    PlacedLayer (*read_over)(const Section&, RoadBed&) = nullptr; ///< in its place
+    bool hard = false;                                            ///< as in PlacedLayer
 };
 
 /// From the bottom up.
@@ -120,9 +121,10 @@ GroundSettings read_ground(const Section& ground) {
     if (ground.has("base")) {
         lay_base(ground.section("base"), settings);
     }
+    RoadBed bed(settings.layers);
     for (const LayerKind& kind : layer_kinds) {
         for_each_named(ground, kind.table, [&](const std::string& name, const Section& section) {
-            PlacedLayer placed = kind.read ? kind.read(section) : kind.read_over(section, settings);
+            PlacedLayer placed = kind.read ? kind.read(section) : kind.read_over(section, bed);
             placed.hard = kind.hard;
             lay(std::move(placed), fmt::format("{} {}", kind.table, name), section, settings);
         });

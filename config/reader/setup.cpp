@@ -2,6 +2,7 @@
 
 #include "config/reader/toml/content.h"
 #include "config/reader/toml/loader.h"
+#include "config/reader/toml/named_files.h"
 #include "config/reader/toml/override.h"
 
 #include <algorithm>
@@ -74,6 +75,7 @@ Document load_setup(const SetupRequest& request) {
         attempt(content->problems, [&] { apply_override(content->root, parse_override(setting)); });
         load_parts(*content); // --set vehicle=truck names a part too
     }
+    weigh_named_files(content->root);
     return Document(content);
 }
 

@@ -15,16 +15,26 @@
 namespace driveloop {
 namespace {
 
+using OpenOptions = std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)>;
+using OpenTiff = std::unique_ptr<TIFF, void (*)(TIFF*)>;
+
+/// libtiff then prints nothing. Its warnings are about tags that it does not know.
+OpenOptions quiet_options() {
+    XTIFFInitialize();
+    OpenOptions options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+    const auto ignore = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), most_raster_bytes);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), ignore, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), ignore, nullptr);
+    return options;
+}
+
 /// libtiff's reader over bytes in memory.
 class TiffFile {
 public:
     TiffFile(std::string name, std::string_view bytes) : name_(std::move(name)), bytes_(bytes) {
-        XTIFFInitialize();
-        const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
-                                                                                   TIFFOpenOptionsFree);
-        TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), most_raster_bytes);
+        const OpenOptions options = quiet_options();
         TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note_error, this);
-        TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note_warning, this);
         tiff_.reset(TIFFClientOpenExt(
             "TIFF", "rm", this, read, [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; }, seek,
             [](thandle_t) { return 0; },
@@ -92,17 +102,13 @@ private:
         static_cast<TiffFile*>(handle)->error_ = text.data();
         return 1;
     }
-    static int note_warning(TIFF* /*tiff*/, void* /*handle*/, const char* /*module*/, const char* /*format*/,
-                            va_list /*values*/) {
-        return 1; // they are about tags that it does not know
-    }
 
     std::string name_;
     std::string_view bytes_;
     std::size_t at_ = 0;
     bool cut_short_ = false;
     std::string error_ = "its layout is inconsistent";
-    std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
+    OpenTiff tiff_{nullptr, TIFFClose};
 };
 
 using SampleReader = double (*)(const char*);
@@ -252,6 +258,18 @@ void read_placement(const TiffFile& file, Raster& raster) {
 }
 
 } // namespace
+
+std::size_t geotiff_cells(const std::string& path) {
+    // "O" leaves the places of the strips unread.
+    const OpenTiff tiff(TIFFOpenExt(path.c_str(), "rmO", quiet_options().get()), TIFFClose);
+    std::uint32_t columns = 0;
+    std::uint32_t rows = 0;
+    if (tiff) {
+        TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &columns);
+        TIFFGetField(tiff.get(), TIFFTAG_IMAGELENGTH, &rows);
+    }
+    return std::size_t{columns} * rows;
+}
 
 Raster read_geotiff(const std::string& name, std::string_view bytes, std::optional<double> no_data) {
     const TiffFile file(name, bytes);

@@ -9,6 +9,7 @@
 
 #include <cctype>
 #include <filesystem>
+#include <fstream>
 
 namespace driveloop {
 namespace {
@@ -88,6 +89,20 @@ bool looks_like_degrees(const GridFrame& frame) {
            PlanBox::centred(722, 182).contains(extent.high) && !extent.contains({}, 1);
 }
 
+bool is_tiff(std::string_view bytes) {
+    return bytes.starts_with("II*\0"sv) || bytes.starts_with("MM\0*"sv) || bytes.starts_with("II+\0"sv) ||
+           bytes.starts_with("MM\0+"sv);
+}
+
+/// The width and the height follow the signature and the first chunk's length and name.
+std::size_t png_cells(std::string_view beginning) {
+    std::array<std::size_t, 2> sides{};
+    for (std::size_t i = 16; i < std::min<std::size_t>(24, beginning.size()); ++i) {
+        sides.at(i / 20) = 256 * sides.at(i / 20) + static_cast<unsigned char>(beginning[i]);
+    }
+    return sides[0] * sides[1];
+}
+
 } // namespace
 
 void check_raster_size(const std::string& name, std::size_t columns, std::size_t rows) {
@@ -143,13 +158,25 @@ Raster read_raster(SourceFiles& files, std::optional<double> no_data) {
     const std::string& name = files.path();
     const std::string bytes = files.read(name);
     const std::string ending = lower_case(std::filesystem::path(name).extension().string());
-    const bool tiff = bytes.starts_with("II*\0"sv) || bytes.starts_with("MM\0*"sv) ||
-                      bytes.starts_with("II+\0"sv) || bytes.starts_with("MM\0+"sv);
+    const bool tiff = is_tiff(bytes);
     if (bytes.starts_with("\x89PNG") || (!tiff && ending == ".png")) {
         return read_png_heights(name, bytes, no_data);
     }
     return tiff || ending.starts_with(".tif") ? read_geotiff(name, bytes, no_data)
                                               : read_esri_ascii(name, bytes, no_data);
+}
+
+std::size_t promised_cells(const std::string& path) {
+    std::string beginning(1024, ' ');
+    std::ifstream(path, std::ios::binary).read(beginning.data(), std::ssize(beginning));
+    try {
+        const std::size_t cells = beginning.starts_with("\x89PNG") ? png_cells(beginning)
+                                  : is_tiff(beginning)             ? geotiff_cells(path)
+                                                                   : esri_ascii_cells(path, beginning);
+        return cells <= most_raster_cells ? cells : 0;
+    } catch (const BadInput&) {
+        return 0; // its reader will say what is wrong
+    }
 }
 
 void read_side_files(SourceFiles& files, bool corner, GridFrame& frame, Georeference& reference) {

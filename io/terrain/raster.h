@@ -58,6 +58,13 @@ Raster read_png_heights(const std::string& name, std::string_view bytes, std::op
 /// Any of the three, told by its content.
 Raster read_raster(SourceFiles& files, std::optional<double> no_data);
 
+/// The cells that a raster's header promises, without reading the rest. 0 if it is no raster that can be
+/// read.
+std::size_t promised_cells(const std::string& path);
+// The same for one format. They throw BadInput.
+std::size_t esri_ascii_cells(const std::string& name, std::string_view beginning);
+std::size_t geotiff_cells(const std::string& path);
+
 /// Places a grid that its own file does not, by a world file beside it; `corner` says that this names the
 /// first pixel's outer corner, not its centre. Takes the units from a .prj file. Throws BadInput.
 void read_side_files(SourceFiles& files, bool corner, GridFrame& frame, Georeference& reference);

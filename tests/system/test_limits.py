@@ -104,6 +104,13 @@ PAST_A_LIMIT = [
     ("more than 1000 km long in all", "a.toml", lambda: GROUND + each(2000, "road.r@.points = [[0, @], [2e5, @]]\n")),
     ("more than 1000 km long in all", "a.toml",
      lambda: GROUND + each(6, "road.r@ = {closed = true, points = [[0, @], [5e4, 99], [99e3, @]]}\n")),
+    ("follow more than 5 million heights", "a.toml",
+     lambda: GROUND + each(2000, "road.r@.points = [[0, 0], [499, 0]]\n")),
+    ("follow more than 5 million heights", "a.toml",
+     lambda: GROUND + each(2000, "road.r@.points = [[0, 0], [1, 0]]\n")),
+    ("found in run 90001", "a.toml",
+     lambda: CAMPAIGN + f'sweep.a = {{key = "start.speed", values = [{each(9, "@, ")}"x"]}}\n'
+     + each(2, 'sweep.s@ = {key = "start.x", from = 0, to = 1, count = 100}\n')),
     ("road.last.width", "a.toml",
      lambda: GROUND + each(5, "road.r@ = {smoothing = 500, points = [[0, @], [199e3, @]]}\n")
      + "road.last = {width = -1, points = [[0, 0], [9, 0]]}"),
@@ -164,10 +171,21 @@ def test_files_that_name_one_another_count_together():
     assert_refused("more than 1000000 values", "check", others)
 
 
-def test_images_count_together_as_they_are_unpacked():
-    write("a.png", png(4000, 4000, bytes(4001 * 4000)))
-    ground = write("a.toml", GROUND + each(2000, 'height_map.h@.file = "a.png"\n'))
-    assert_refused("limit of 768 MiB in all", "check", ground)
+# Each is sound, and takes seconds or hundreds of megabytes to read.
+LARGE = {
+    "a.png": lambda: png(10000, 10000, bytes(10001 * 10000)),
+    "a.tif": lambda: tiff(10000, 10000, data=zlib.compress(bytes(10**8))),
+    "a.asc": lambda: "ncols 5000\nnrows 5000\nxllcorner 0\nyllcorner 0\ncellsize 1\n" + ("1 " * 5000 + "\n") * 5000,
+    "a.obj": lambda: CORNERS + "f 1 2 3\n" * 4_000_000,
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_files_that_are_too_many_together_are_refused_before_any_is_read(name):
+    write(name, LARGE[name]())
+    table = "mesh" if name == "a.obj" else "height_map"
+    cost = within_the_cap("check", write("a.toml", GROUND + each(30, f'{table}.h@.file = "{name}"\n')))
+    assert cost.status == 2 and "limit of 768 MiB in all" in cost.errors and cost.peak_bytes < 100e6, cost
 
 
 def test_a_journal_has_a_size_and_a_depth():
@@ -208,6 +226,8 @@ def test_a_costly_file_is_read_within_the_cap(name):
 # A usual size, and what writes a file of that size and gives the command that reads it.
 USUAL = {
     "road points": (1500, lambda n: ("check", write("a.toml", GROUND + f"road.a.points = [{each(n, '[@, 0],')}]"))),
+    "roads": (200, lambda n: (
+        "check", write("a.toml", GROUND + each(n, "road.r@.points = [[0, @e2], [499, @e2]]\n")))),
     "objects": (400, lambda n: (
         "check", write("a.toml", SCENARIO + each(n, "object.o@ = {size = [0.5, 1, 1], mass = 9, x = @, y = 9}\n")))),
     "checks": (200, lambda n: (

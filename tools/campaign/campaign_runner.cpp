@@ -12,6 +12,7 @@
 #include <ctime>
 #include <iostream>
 #include <map>
+#include <set>
 
 namespace driveloop {
 namespace {
@@ -23,6 +24,21 @@ std::string utc_now() {
     std::tm parts{};
     std::array<char, 32> text{};
     return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts))};
+}
+
+/// The runs' indices, beginning with each that is the first to use a case. A wrong value is then found
+/// before the thousands of combinations of right ones are tried.
+std::vector<std::size_t> new_cases_first(const std::vector<CampaignRun>& runs) {
+    std::vector<std::size_t> first;
+    std::vector<std::size_t> rest;
+    std::set<const std::vector<Override>*> seen;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        const std::size_t before = seen.size();
+        seen.insert(runs[i].layers.begin(), runs[i].layers.end());
+        (seen.size() > before ? first : rest).push_back(i);
+    }
+    first.insert(first.end(), rest.begin(), rest.end());
+    return first;
 }
 
 /// A campaign with the runs that a request picks, and their outcomes so far in the same order.
@@ -46,7 +62,8 @@ public:
                     .shard = request.shard,
                     .plotted = campaign_.plotted,
                     .runs = std::vector<RunOutcome>(runs_.size())};
-        parallel_for(runs_.size(), [&](std::size_t i) { prepare(i); },
+        const std::vector<std::size_t> order = new_cases_first(runs_);
+        parallel_for(order.size(), [&](std::size_t i) { prepare(order[i]); },
                      {.jobs = request.jobs, .progress = "runs read"});
         results_.fingerprint = fingerprint_of(DRIVELOOP_VERSION + request.flags.clock + request.flags.step +
                                               identity_of(all, request.flags.setup));

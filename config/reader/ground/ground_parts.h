@@ -7,6 +7,7 @@
 namespace driveloop {
 
 class PngImage;
+class RoadBed;
 
 inline constexpr Range coordinate_range{-1e8, 1e8};
 inline constexpr Range size_range{1e-4, 1e8};
@@ -45,7 +46,7 @@ PlacedLayer read_base(const Section& section);
 /// Of all the [road.NAME] tables, before any is built. Throws BadInput.
 void check_length_of_roads(const Section& roads);
 /// A road whose points have no heights follows the layers below it.
-PlacedLayer read_road(const Section& section, const GroundSettings& below);
+PlacedLayer read_road(const Section& section, RoadBed& bed);
 /// Gives `use` the PNG that `file` names, and where its world file or `cell` puts it.
 void read_placed_image(const Section& section, const std::function<void(PngImage, const GridFrame&)>& use);
 std::shared_ptr<const SurfaceMap> read_surface_map(const Section& section,

@@ -1,5 +1,5 @@
 #include "config/reader/ground/ground_parts.h"
-#include "rt_core/terrain/spline_road.h"
+#include "config/reader/ground/road_bed.h"
 
 #include <fmt/core.h>
 
@@ -70,7 +70,7 @@ void check_length_of_roads(const Section& roads) {
     }
 }
 
-PlacedLayer read_road(const Section& section, const GroundSettings& below) {
+PlacedLayer read_road(const Section& section, RoadBed& bed) {
     const std::size_t problems = section.problem_count();
     const auto rows = read_points(section);
     const bool bridge = section.flag_or("bridge", false);
@@ -95,11 +95,7 @@ PlacedLayer read_road(const Section& section, const GroundSettings& below) {
         return {};
     }
     if (rows.front().size() == 2) {
-        const Ground ground({.surfaces = below.surfaces, .layers = below.layers});
-        road.points = follow_ground(road, smoothing, [&](PlanPoint own) {
-            const PlanPoint place = frame.to_world(own);
-            return ground.at(place.x, place.y).height;
-        });
+        road.points = bed.follow(road, frame, smoothing, section.origin("points"));
     }
     return {.layer = make_spline_road(road),
             .laying = bridge ? Laying::cover : Laying::replace,
