@@ -52,15 +52,6 @@ constexpr Wish neutral{"neutral", "the button for neutral", "driver.selector", {
     throw BadInput({"driveloop calibrate"}, cause + "; nothing was stored", remedy);
 }
 
-/// A number, with a decimal point or comma, and perhaps one of the spellings of its unit after it.
-std::optional<double> parse_number(std::string reply, const std::vector<std::string>& units) {
-    std::ranges::replace(reply, ',', '.');
-    double number = 0;
-    const auto [end, error] = std::from_chars(reply.data(), reply.data() + reply.size(), number);
-    const bool unit_fits = *end == '\0' || std::ranges::find(units, end) != units.end();
-    return error == std::errc{} && unit_fits ? std::optional(number) : std::nullopt;
-}
-
 class Guide {
 public:
     Guide(const Dialogue& dialogue, const MotorOpener& open_motor)
@@ -105,7 +96,8 @@ private:
     std::optional<double> ask_number(const std::string& request, double low, double high,
                                      const std::vector<std::string>& units) {
         for (std::string reply = ask(request); !reply.empty(); reply = ask(request)) {
-            if (const auto number = parse_number(reply, units); number && *number >= low && *number <= high) {
+            if (const auto number = number_in_reply(reply, units);
+                number && *number >= low && *number <= high) {
                 return number;
             }
             dialogue_->tell(fmt::format("  Give a number from {} to {}.", low, high));
@@ -346,6 +338,14 @@ private:
 };
 
 } // namespace
+
+std::optional<double> number_in_reply(std::string reply, const std::vector<std::string>& units) {
+    std::ranges::replace(reply, ',', '.');
+    double number = 0;
+    const auto [end, error] = std::from_chars(reply.data(), reply.data() + reply.size(), number);
+    const bool unit_fits = *end == '\0' || std::ranges::find(units, end) != units.end();
+    return error == std::errc{} && unit_fits ? std::optional(number) : std::nullopt;
+}
 
 Calibration guide_calibration(const Dialogue& dialogue, const MotorOpener& open_motor) {
     return Guide(dialogue, open_motor).run();

@@ -18,7 +18,7 @@ target_compile_options(driveloop_rt_core PRIVATE -fno-sanitize-coverage=trace-cm
 get_target_property(sources driveloop_tools SOURCES)
 list(FILTER sources EXCLUDE REGEX "/tools/(commands|compare|cueing|demo|doctor|export|fit|fmu)/")
 list(FILTER sources EXCLUDE REGEX "/(run_station|web_server|tuning|tuning_page|proof_page|[a-z]+_emulator)\\.cpp$")
-set_target_properties(driveloop_tools PROPERTIES SOURCES "${sources}")
+set_target_properties(driveloop_tools PROPERTIES SOURCES "${sources};${PROJECT_SOURCE_DIR}/tools/compare/trace.cpp")
 foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
   get_target_property(libraries driveloop_tools ${property})
   list(FILTER libraries EXCLUDE REGEX driveloop_view)

@@ -55,7 +55,7 @@ TEST(Finding, ATablesRowsAreNeitherTooCloseNorTooFarApartToDivideBy) {
     EXPECT_THAT(settings("extends = 'truck'\nengine.full_load = [[0, 0], ['1e308 rad/s', 1]]"),
                 says("too large"));
     const auto losses = [](const std::string& rows) {
-        return answer(read_table_file, {{"a.vrlm", "n,M\n" + rows}});
+        return answer(read_vecto_file, {{"a.vrlm", "n,M\n" + rows}});
     };
     EXPECT_THAT(losses("0,1\n1e-300,2\n"), says("only one"));
     EXPECT_THAT(losses("0,1\n1e300,2\n"), says("a.vrlm:3", "too large"));

@@ -83,8 +83,13 @@ std::vector<Parts> files_in(const std::string& folder, std::string_view ending) 
     return inputs;
 }
 
+bool Target::takes(const Parts& parts) const {
+    const auto fits = [&](const std::string& ending) { return parts.front().name.ends_with(ending); };
+    return !parts.empty() && (endings.empty() || std::ranges::any_of(endings, fits));
+}
+
 void Target::run(std::string_view input) const {
-    if (const Parts parts = unpack(input); !parts.empty()) {
+    if (const Parts parts = unpack(input); takes(parts)) {
         feed(parts);
     }
 }
@@ -92,7 +97,11 @@ void Target::run(std::string_view input) const {
 std::vector<std::string> Target::seeds() const {
     std::vector<std::string> inputs;
     std::ranges::transform(files_in("tests/fuzz/seeds/" + name), std::back_inserter(inputs), pack);
-    std::ranges::transform(make_seeds(), std::back_inserter(inputs), pack);
+    for (const Parts& parts : make_seeds != nullptr ? make_seeds() : std::vector<Parts>()) {
+        if (takes(parts)) {
+            inputs.push_back(pack(parts));
+        }
+    }
     return inputs;
 }
 

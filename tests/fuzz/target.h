@@ -45,9 +45,12 @@ struct Target {
     void (*feed)(const Parts&);
     /// Those that are shipped or computed. The rest lie in tests/fuzz/seeds/NAME.
     std::vector<Parts> (*make_seeds)();
+    /// Where targets share a feed, each takes the inputs whose first name has one of its endings.
+    std::vector<std::string> endings;
     /// Further starting points, which it may refuse.
     std::vector<Parts> (*hints)() = nullptr;
 
+    [[nodiscard]] bool takes(const Parts& parts) const;
     void run(std::string_view input) const;
     /// Inputs that it accepts.
     [[nodiscard]] std::vector<std::string> seeds() const;

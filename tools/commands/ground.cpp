@@ -1,10 +1,11 @@
 #include "config/reader/setup.h"
 #include "config/reader/setup_reader.h"
+#include "io/files/ground_points.h"
 #include "io/files/stored_file.h"
-#include "io/text/csv_table.h"
 #include "io/text/csv_writer.h"
 #include "io/text/strings.h"
 #include "tools/cli/command.h"
+#include "tools/cli/flag_values.h"
 #include "tools/picture/worked_ground.h"
 #include "tools/run/output_paths.h"
 
@@ -23,41 +24,14 @@ struct GroundOptions {
     bool json = false;
 };
 
-std::vector<double> column_of(const CsvTable& table, const std::vector<std::string>& names,
-                              Problems& problems) {
-    const auto column = table.find(names);
-    if (!column) {
-        problems.add(table.header_origin(),
-                     fmt::format("there is no column {}_m among {}", names[0], table.headings()),
-                     "Give the columns x_m and y_m.");
-        return {};
-    }
-    std::vector<double> values = table.values(*column, Quantity::length, problems);
-    if (const auto far =
-            std::ranges::find_if(values, [](double value) { return std::abs(value) >= world_reach; });
-        far != values.end()) {
-        problems.add(table.origin(static_cast<std::size_t>(far - values.begin())),
-                     fmt::format("{} is {:g} m, which is past the end of the world", names[0], *far),
-                     "Check the units.");
-    }
-    return values;
-}
-
 /// The ground at a place, as something at a height meets it.
 using LookAt = std::function<GroundLook(PlanPoint, double)>;
 
 ExitStatus print_heights(const std::string& path, const LookAt& look) {
-    const CsvTable table(read_text_file(path, csv_size_limit));
-    Problems problems;
-    const std::vector<double> x = column_of(table, {"x", "easting", "east"}, problems);
-    const std::vector<double> y = column_of(table, {"y", "northing", "north"}, problems);
-    const std::vector<double> ceilings =
-        table.find({"below"}) ? column_of(table, {"below"}, problems) : std::vector(x.size(), unlimited);
-    problems.throw_if_any();
+    const std::vector<Vec3> points = read_ground_points(CsvTable(read_text_file(path, csv_size_limit)));
     CsvWriter out("-", {"x_m", "y_m", "z_m"});
-    for (std::size_t row = 0; row < x.size(); ++row) {
-        out.write_row(
-            std::array{x[row], y[row], look({x[row], y[row]}, ceilings[row] - step_up_reach).height});
+    for (const Vec3& point : points) {
+        out.write_row(std::array{point.x, point.y, look({point.x, point.y}, point.z - step_up_reach).height});
     }
     out.flush();
     if (!out.error().empty()) {
@@ -66,22 +40,10 @@ ExitStatus print_heights(const std::string& path, const LookAt& look) {
     return ExitStatus::done;
 }
 
-PlanBox area_asked(const std::string& text) {
-    std::vector<double> edges;
-    for (const std::string& edge : split(text, ',')) {
-        edges.push_back(parse_quantity(edge, Quantity::length, {-1e8, 1e8}, {"--area"}));
-    }
-    if (edges.size() != 4 || edges[2] - edges[0] < 1e-3 || edges[3] - edges[1] < 1e-3) {
-        throw BadInput({"--area"}, in_quotes(text) + " is not an area",
-                       "Give the least x and y, then the greatest, as in --area=-10,-5,40,5.");
-    }
-    return {{edges[0], edges[1]}, {edges[2], edges[3]}};
-}
-
 void store_picture(const GroundOptions& options, const PlanBox& interest,
                    const std::function<GroundLook(PlanPoint)>& look) {
     const double pixels = parse_quantity(options.pixels, Quantity::number, {16, 4096}, {"--pixels"});
-    const PlanBox area = options.area.empty() ? interest : area_asked(options.area);
+    const PlanBox area = options.area.empty() ? interest : parse_area(options.area);
     const GridFrame grid = picture_grid(area, static_cast<std::size_t>(pixels));
     store_file(options.picture, draw_ground(grid, look));
     fmt::print(stderr, "Wrote {}: {} by {} pixels of {:.3g} m, x {:.1f} to {:.1f} m, y {:.1f} to {:.1f} m\n",

@@ -1,19 +1,16 @@
 #include "config/reader/appearance/appearance.h"
 #include "config/reader/bodies/scene_reader.h"
+#include "config/reader/ground/slip_points.h"
 #include "config/reader/ground/soil_reader.h"
 #include "config/reader/setup.h"
 #include "config/reader/world_reader.h"
 #include "io/files/stored_file.h"
-#include "io/text/csv_table.h"
-#include "rt_core/contact/soil_bin.h"
 #include "tools/cli/command.h"
 #include "tools/plot/chart.h"
 #include "tools/run/output_paths.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-
-#include <map>
 
 namespace driveloop {
 namespace {
@@ -29,61 +26,9 @@ struct SoilOptions {
     bool json = false;
 };
 
-struct SlipPoint {
-    double slip = 0;
-    double load = 0; ///< N
-    BinResult model;
-    BinResult measured;
-};
-
-/// Means of the straight-ahead runs at each slip, to the nearest 0.05.
-std::vector<SlipPoint> read_measured(const std::string& path) {
-    const CsvTable table(read_text_file(path, csv_size_limit));
-    Problems problems;
-    const auto column = [&](const std::string& name) {
-        if (const auto found = table.find({name})) {
-            return table.values(*found, Quantity::number, problems);
-        }
-        problems.add(table.header_origin(), "there is no column " + name,
-                     "Give slip_ratio, tractive_N, load_N and sinkage_mm.");
-        return std::vector<double>();
-    };
-    const std::vector<double> slips = column("slip_ratio");
-    const std::vector<double> pulls = column("tractive_N");
-    const std::vector<double> loads = column("load_N");
-    const std::vector<double> sinkages = column("sinkage_mm");
-    const auto angles =
-        table.find({"slip_angle_deg"}) ? column("slip_angle_deg") : std::vector<double>(table.rows());
-    problems.throw_if_any();
-    std::map<long, std::vector<std::size_t>> groups;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        within({-1, 0.99}, slips[row], Quantity::number, table.origin(row));
-        within(positive, loads[row], Quantity::force, table.origin(row));
-        if (angles[row] == 0) {
-            groups[std::lround(20 * slips[row])].push_back(row);
-        }
-    }
-    if (groups.empty()) {
-        throw BadInput({path}, "no run has a slip angle of 0", "Give runs that go straight ahead.");
-    }
-    std::vector<SlipPoint> points;
-    for (const auto& group : groups) {
-        const auto mean = [&](const std::vector<double>& values) {
-            double sum = 0;
-            for (const std::size_t row : group.second) {
-                sum += values[row];
-            }
-            return sum / static_cast<double>(group.second.size());
-        };
-        points.push_back(
-            {.slip = mean(slips), .load = mean(loads), .measured = {mean(pulls), mean(sinkages) / 1e3}});
-    }
-    return points;
-}
-
 std::vector<SlipPoint> points_asked(const SoilOptions& options) {
     if (!options.measured.empty()) {
-        return read_measured(options.measured);
+        return read_slip_points(CsvTable(read_text_file(options.measured, csv_size_limit)));
     }
     const double load = parse_quantity(options.load, Quantity::force, {0.1, 1e7}, {"--load"});
     std::vector<SlipPoint> points;

@@ -1,6 +1,7 @@
 #include "io/text/strings.h"
 #include "tools/campaign/merge.h"
 #include "tools/campaign/results_json.h"
+#include "tools/cli/flag_values.h"
 #include "tools/cli/setup_options.h"
 #include "tools/parallel/parallel_for.h"
 
@@ -19,16 +20,6 @@ struct TestOptions {
     bool merge = false, list = false, resume = false, fresh = false, json = false;
 };
 
-KeptRecordings parse_kept(const std::string& word) {
-    const std::vector<std::string> words{"failures", "all", "none"};
-    const auto found = std::ranges::find(words, word.empty() ? words.front() : lower_case(word));
-    if (found == words.end()) {
-        throw BadInput({"--keep"}, in_quotes(word) + " is not one of the choices",
-                       "Choose one of: " + joined(words) + ".");
-    }
-    return static_cast<KeptRecordings>(found - words.begin());
-}
-
 CampaignRequest request_of(const TestOptions& options) {
     if (options.names.size() > 1) {
         throw BadInput({"driveloop test"}, "the word " + in_quotes(options.names[1]) + " was not expected",
@@ -41,7 +32,8 @@ CampaignRequest request_of(const TestOptions& options) {
     request.campaign = options.names.front();
     request.shard = parse_shard(options.shard);
     request.jobs = parse_jobs(options.jobs);
-    request.kept = parse_kept(options.keep);
+    request.kept =
+        static_cast<KeptRecordings>(parse_choice(options.keep, {"failures", "all", "none"}, "--keep"));
     request.earlier = options.resume  ? EarlierResults::kept
                       : options.fresh ? EarlierResults::dropped
                                       : EarlierResults::kept_if_unfinished;

@@ -3,6 +3,7 @@
 
 #include "config/reader/units.h"
 #include "io/text/strings.h"
+#include "tools/cli/flag_values.h"
 #include "tools/commissioning/tones.h"
 
 #include <fmt/core.h>
@@ -64,19 +65,8 @@ Phasor felt(const SineTone& tone, std::size_t axis, const Vec3& head) {
 }
 
 std::vector<std::size_t> read_inputs(const std::string& text) {
-    std::vector<std::size_t> axes;
-    for (const std::string& name : split(text.empty() ? "pitch,roll,yaw,surge,sway,heave" : text, ',')) {
-        const auto* found = std::ranges::find(pose_names, lower_case(name));
-        if (found == pose_names.end()) {
-            throw BadInput({"--axes"}, in_quotes(name) + " is not an axis",
-                           "List some of: " + joined({pose_names.begin(), pose_names.end()}) + ".");
-        }
-        if (const auto axis = static_cast<std::size_t>(found - pose_names.begin());
-            std::ranges::count(axes, axis) == 0) {
-            axes.push_back(axis);
-        }
-    }
-    return axes;
+    return parse_choices(text.empty() ? "pitch,roll,yaw,surge,sway,heave" : text,
+                         {pose_names.begin(), pose_names.end()}, "--axes");
 }
 
 class ResponseTest final : public Exercise {

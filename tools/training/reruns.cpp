@@ -126,11 +126,10 @@ Rerun Rerunner::named(const RerunChange& change) const {
     }
 }
 
-RerunChange Rerunner::parse(const std::string& words) const {
+RerunChange parse_rerun(const std::string& words, const std::vector<LessonChange>& changes) {
     const Origin origin{"--rerun"};
     const std::size_t equals = words.find('=');
     const std::string word(trimmed(std::string_view(words).substr(0, equals)));
-    const std::vector<LessonChange>& changes = recording_->lesson().changes;
     const auto own = std::ranges::find(changes, words, &LessonChange::name);
     RerunChange change;
     if (equals != std::string::npos && (word == "slower" || word == "earlier")) {
@@ -149,8 +148,13 @@ RerunChange Rerunner::parse(const std::string& words) const {
         throw BadInput(origin, in_quotes(words) + " is not a change",
                        "Write one such as: " + joined(known) + ".");
     }
+    return change;
+}
+
+RerunChange Rerunner::parse(const std::string& words) const {
+    const RerunChange change = parse_rerun(words, recording_->lesson().changes);
     if (const std::string why = obstacle(change); !why.empty()) {
-        throw BadInput(origin, in_quotes(words) + " cannot be tried, since " + why,
+        throw BadInput({"--rerun"}, in_quotes(words) + " cannot be tried, since " + why,
                        "Choose a smaller change, or one of another kind.");
     }
     return change;

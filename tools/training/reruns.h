@@ -16,6 +16,9 @@ struct Rerun {
     [[nodiscard]] std::string sentence() const { return wording + ", " + outcome + "."; }
 };
 
+/// Reads the words of Rerun::change, where `changes` are the lesson's own. Throws BadInput.
+RerunChange parse_rerun(const std::string& words, const std::vector<LessonChange>& changes);
+
 /// Runs one mishap of a recorded drive again.
 class Rerunner {
 public:

@@ -89,7 +89,7 @@ void hear_frames(const Parts& parts) {
 /// Each log's frames, as the two transports carry them.
 std::vector<Parts> frame_seeds() {
     std::vector<Parts> all;
-    for (const Parts& log : files_in("tests/fuzz/seeds/can_files", ".log")) {
+    for (const Parts& log : files_in("tests/fuzz/seeds/candump", ".log")) {
         const TextFile file = log.front().text();
         std::vector<CanFrame> frames;
         std::string lines;

@@ -1,4 +1,4 @@
-// Binary messages: the UDP link's, a view's, packets that the user lays out, motion bases' replies and
+// Binary messages: the UDP link's, packets that the user lays out, motion bases' replies and
 // the commands that their emulators hear.
 
 #include "config/reader/setup.h"
@@ -6,7 +6,6 @@
 #include "drivers/platform/base_protocol.h"
 #include "io/packet/packet_codec.h"
 #include "io/udp/link_server.h"
-#include "io/view/view_messages.h"
 #include "rt_core/motion/cueing.h"
 #include "tests/fuzz/targets/parsers.h"
 #include "tests/io/bare_signals.h"
@@ -49,8 +48,6 @@ void serve_link(const Parts& parts) {
     }
     server.wind_up(frame.wall_ns);
 }
-
-constexpr std::array bases{"moog_mbe", "moog_2000e", "smc3", "thanos", "packet_base"};
 
 /// A host and an emulated base, of a shipped rig.
 struct BasePair {
@@ -123,12 +120,10 @@ void hear_datagrams(const Parts& parts) {
     const std::string& name = parts.front().name;
     if (name == "link" || name == "lockstep") {
         serve_link(parts);
-    } else if (std::ranges::count(bases, name) > 0) {
+    } else if (std::ranges::count(motion_bases, name) > 0) {
         hear_base(parts);
     } else if (name == "binary" || name == "digits") {
         hear_packets(parts);
-    } else {
-        decode_view_message(parts.front().raw());
     }
 }
 
@@ -147,11 +142,6 @@ std::vector<Parts> datagram_seeds() {
             talk.push_back(Part::of(name, encode({{7, talk.size() + 1, 0}, body})));
         }
     }
-    for (const ViewMessage& message :
-         std::vector<ViewMessage>{ViewRun{1, "car", "a = 1", {"body.x"}}, ViewFrame{1, {2}},
-                                  ViewBanner{"Wait"}, ViewControls{1, {}, {{"safety.arm", 1}}}}) {
-        all.push_back({Part::of("view", encode_view_message(message))});
-    }
     for (const char* name : {"binary", "digits"}) {
         const PacketCodec codec = codec_of(name, PacketDirection::sent);
         std::vector<std::uint8_t> packet(codec.size());
@@ -159,7 +149,7 @@ std::vector<Parts> datagram_seeds() {
         all.push_back({Part::of(name, packet)});
         all.push_back({Part::of(name, packet), Part::of(name, packet)});
     }
-    std::ranges::transform(bases, std::back_inserter(all), talk_with_base);
+    std::ranges::transform(motion_bases, std::back_inserter(all), talk_with_base);
     return all;
 }
 

@@ -2,6 +2,8 @@
 
 #include "tests/fuzz/target.h"
 
+#include <array>
+
 // Each group of parsers takes at least one part, and gives the seeds that are shipped or computed.
 
 namespace driveloop::fuzz {
@@ -9,7 +11,12 @@ namespace driveloop::fuzz {
 void read_typed(const Parts& parts);
 std::vector<Parts> typed_seeds();
 
-void read_table_file(const Parts& parts);
+void read_words(const Parts& parts);
+std::vector<Parts> word_seeds();
+
+void read_csv_file(const Parts& parts);
+void read_vecto_file(const Parts& parts);
+void read_tyre_file(const Parts& parts);
 std::vector<Parts> table_seeds();
 
 void read_terrain(const Parts& parts);
@@ -22,6 +29,10 @@ void read_can_file(const Parts& parts);
 void hear_frames(const Parts& parts);
 std::vector<Parts> frame_seeds();
 
+void hear_view(const Parts& parts);
+std::vector<Parts> view_seeds();
+
+inline constexpr std::array motion_bases{"moog_mbe", "moog_2000e", "smc3", "thanos", "packet_base"};
 void hear_datagrams(const Parts& parts);
 std::vector<Parts> datagram_seeds();
 

@@ -48,9 +48,6 @@ void add_quoted(const std::vector<Parts>& files, std::string_view open, std::str
 } // namespace
 
 void read_settings(const Parts& parts) {
-    if (!parts.front().name.ends_with(".toml")) {
-        return;
-    }
     const std::string path = write_files(parts);
     if (kind_of_file(path) == FileKind::campaign) {
         read_first_run(path);

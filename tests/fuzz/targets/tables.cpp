@@ -1,10 +1,15 @@
-// CSV files of inputs, cycles, tables and logged drives; VECTO's files; and .tir files with their points.
+// CSV files of inputs, cycles, tables, logged drives, points and soil bins; VECTO's files; and .tir files
+// with their points.
 
+#include "config/reader/ground/slip_points.h"
+#include "config/reader/setup.h"
+#include "io/files/ground_points.h"
 #include "io/files/logged_drive.h"
 #include "io/vecto/vecto_file.h"
 #include "tests/fuzz/targets/parsers.h"
 #include "tests/fuzz/targets/truck.h"
 #include "tools/check/csv_check.h"
+#include "tools/compare/trace.h"
 #include "tools/tyre/tyre_points.h"
 
 namespace driveloop::fuzz {
@@ -22,6 +27,14 @@ void read_log(const TextFile& file) {
     problems.throw_if_any();
 }
 
+/// By the columns that a new comparison names.
+void read_compared(const Parts& parts) {
+    static const ComparisonSettings setup =
+        read_comparison(load_setup({.scenario = DRIVELOOP_SOURCE_DIR "/config/templates/comparison.toml",
+                                    .kind = FileKind::comparison}));
+    read_trace(write_files(parts), setup);
+}
+
 void read_table(const CsvTable& table) {
     const std::string kind = kind_of_csv(table);
     kind == "inputs"  ? check_inputs(table, truck_signals())
@@ -31,19 +44,35 @@ void read_table(const CsvTable& table) {
 
 } // namespace
 
-void read_table_file(const Parts& parts) {
+void read_csv_file(const Parts& parts) {
     const TextFile file = parts.front().text();
-    if (is_tir(file)) {
-        const TyreRig rig(file.name, read_tir(file));
-        static_cast<void>(rig.summary());
-        evaluate_points(rig, CsvTable(parts.back().text()));
-    } else if (const auto kind = vecto_kind(file.name)) {
-        summarise_vecto(file, *kind);
-    } else if (file.name.starts_with("log")) {
+    if (file.name == "log.csv") {
         read_log(file);
+    } else if (file.name == "compared.csv") {
+        read_compared(parts);
+    } else if (file.name == "places.csv") {
+        read_ground_points(CsvTable(file));
+    } else if (file.name == "soil_bin.csv") {
+        read_slip_points(CsvTable(file));
     } else {
         read_table(CsvTable(file));
     }
+}
+
+void read_vecto_file(const Parts& parts) {
+    const TextFile file = parts.front().text();
+    if (const auto kind = vecto_kind(file.name)) {
+        summarise_vecto(file, *kind);
+    } else if (file.name.ends_with(".vdri")) {
+        read_table(CsvTable(file));
+    }
+}
+
+void read_tyre_file(const Parts& parts) {
+    const TextFile file = parts.front().text();
+    const TyreRig rig(file.name, read_tir(file));
+    static_cast<void>(rig.summary());
+    evaluate_points(rig, CsvTable(parts.back().text()));
 }
 
 std::vector<Parts> table_seeds() {

@@ -4,6 +4,7 @@
 #include "config/reader/world_reader.h"
 #include "io/recording/mcap_format.h"
 #include "io/terrain/png_image.h"
+#include "io/terrain/raster.h"
 #include "io/terrain/survey_file.h"
 #include "tests/fuzz/targets/parsers.h"
 
@@ -36,7 +37,9 @@ void read_terrain(const Parts& parts) {
     } else if (parts.front().name.ends_with(".csv")) {
         looks_like_survey(parts.front().text());
     }
-    const std::string settings = "base.file = '" + write_files(files) + "'";
+    const std::string path = write_files(files);
+    require(promised_cells(path) <= most_raster_cells, "a header promises no more than can be read");
+    const std::string settings = "base.file = '" + path + "'";
     const Document document = Document::parse(settings, "ground.toml", FileKind::ground);
     const GroundSettings read = read_ground(document.root());
     document.finish();

@@ -1,21 +1,12 @@
-// What is typed: TOML's syntax, --set, quantities, expressions, names, addresses and keys; and the texts that
-// the program stores and reads back.
+// TOML's syntax, --set and expressions; and the texts that the program stores and reads back.
 
 #include "config/reader/recorded_setup.h"
 #include "config/reader/toml/node.h"
-#include "drivers/cockpit/device_match.h"
-#include "drivers/cockpit/keys.h"
 #include "io/expression/compiler.h"
-#include "io/files/signal_selection.h"
 #include "io/files/source_files.h"
-#include "io/recording/recording_reader.h"
-#include "io/text/base64.h"
 #include "io/text/strings.h"
-#include "io/text/uri.h"
-#include "io/udp/udp_socket.h"
 #include "tests/fuzz/targets/parsers.h"
 #include "tests/fuzz/targets/truck.h"
-#include "tools/campaign/campaign_runner.h"
 #include "tools/campaign/results_json.h"
 
 #include <map>
@@ -30,15 +21,6 @@ void read_toml(const Part& part) {
                 "TOML reads back the same");
     } catch (const BadInput&) {
         require(false, "TOML that was written can be read");
-    }
-}
-
-void read_quantity(const Part& part) {
-    for (const std::string& line : split(part.bytes, '\n')) {
-        const auto number = split_number(line);
-        const Quantity quantity = quantity_of(number ? number->rest : line).value_or(Quantity::speed);
-        const DecimalMark mark = number ? mark_shown_by(number->digits) : DecimalMark::unknown;
-        show_quantity(parse_quantity(line, quantity, {part.name}, std::nullopt, mark), quantity);
     }
 }
 
@@ -57,19 +39,6 @@ void read_expression(const Part& part) {
     }
 }
 
-void read_word(const Part& part) {
-    Endpoint::parse(part.bytes);
-    IpAddress::parse(part.bytes);
-    parse_usb_id(part.bytes);
-    from_base64(part.bytes);
-    path_of_uri(part.bytes);
-    require(from_base64(to_base64(part.bytes)) == part.bytes, "base 64 reads back the same");
-    KeyDecoder keys;
-    for (const char byte : part.bytes) {
-        keys.feed(byte);
-    }
-}
-
 } // namespace
 
 void read_typed(const Parts& parts) {
@@ -79,22 +48,17 @@ void read_typed(const Parts& parts) {
          [](const Part& part) {
              static_cast<void>(load_recorded_setup("a.b = 1", "run", split(part.bytes, '\n')).to_toml());
          }},
-        {"quantity", read_quantity},
         {"expression", read_expression},
         {"each", read_expression},
         {"speed", read_expression},
-        {"signals", [](const Part& part) { select_signals(truck_signals(), part.bytes); }},
-        {"shard", [](const Part& part) { parse_shard(part.bytes); }},
-        {"branch", [](const Part& part) { parse_branch(part.bytes); }},
         {"manifest",
          [](const Part& part) {
              SourceFiles files = SourceFiles::from_manifest(part.name, part.bytes);
              files.read(files.path());
          }},
         {"journal", [](const Part& part) { to_text(read_journal(write_files({part}))); }}};
-    for (const Part& part : parts) {
-        const auto parser = parsers.find(part.name);
-        (parser == parsers.end() ? read_word : parser->second)(part);
+    if (const auto parser = parsers.find(parts.front().name); parser != parsers.end()) {
+        parser->second(parts.front());
     }
 }
 
@@ -112,15 +76,10 @@ std::vector<Parts> typed_seeds() {
         {{"toml",
           "a = 1\n'b c' = [1.5, [true], { d = \"\\u00e9\\n\" }]\n[e.f]\ng = '''h'''\n[[i]]\nj = nan"}},
         {{"set", "start.speed=80 km/h\nc.d=[[1, 2], [\"3,\", true]]\na.remove=b"}},
-        {{"quantity", "2100 rpm\n1.234,5 kg·m²\n-6,5e2 N/mm\n20 °C\n5 %\n210 g/kWh\n3 N m s/rad"}},
         {{"expression", "abs(body.vy) > 2 km/h and not (t >= 1.5 s or done)"}},
         {{"expression", "max(wheel.*.load) / (2 kg * 9.81 m/s^2) + sqrt(body.vx^2) * sin(30 deg) / 1 m/s"}},
         {{"each", "wheel.*.slip < -0.2"}},
         {{"speed", "-min(body.speed, 10 mph) * 2"}},
-        {{"signals", "body.speed, wheel.*.load"}},
-        {{"shard", "2/8"}, {"branch", "2"}},
-        {{"word", "[::1]:28700"}, {"word", "127.0.0.1"}, {"word", "046d:c24f"}, {"word", "w\x1b[A\x1bOP"}},
-        {{"word", "file://localhost/a%20b"}},
         {{"manifest", files.manifest()}},
         {{"journal", std::string(trimmed(journal_heading(results))) + '\n' + journal_line(run)}}};
 }
