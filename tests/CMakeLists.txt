@@ -46,3 +46,6 @@ target_include_directories(virtual_joysticks PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(virtual_joysticks PRIVATE SDL2::SDL2 ${CMAKE_DL_LIBS})
 set_target_properties(virtual_joysticks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(test_tick_guard PRIVATE SDL2::SDL2 ${CMAKE_DL_LIBS})
+
+# The system tests build these by a list of their own. This gives the linter their flags.
+add_library(stand_in OBJECT EXCLUDE_FROM_ALL system/outside/stand_in/program.cpp system/outside/stand_in/fuzzer.cpp)

@@ -15,6 +15,7 @@ REFERENCE = {
     "belgian_block.crg": "terrain/crg-bin/belgian_block.crg",
     "cmu_single_wheel_smooth.csv": "soil/cmu_single_wheel_smooth.csv",
     "my.tir": "tyres/mfeval/MagicFormula61_Parameters.tir",
+    "trace.csv": "traces/revs_250lm/trace.csv",
     "truck.log": "can/j1939/j1939_40s.log",
 }
 TEXTS = {

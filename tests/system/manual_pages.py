@@ -11,6 +11,12 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$|(?<=\n\n)((?: {4}[^\n]*\n|\n(?= {4}))
 SHELL = ("", "sh", "bash")
 # Within a sentence, only these begin a command.
 PROGRAMS = re.compile(r"(\w+=\S+ )*(driveloop|test_\w+|sudo|cmake|cpack|ctest|\S*python3|(build|tools|tests)/\S+) ")
+# Commands that are typed once, apart from their pages.
+BUILDING = re.compile(r"tools/dev (?!test$|lint$)[a-z]+|git clone .*|cmake .*"
+                      r"|~/\.local/bin/.*|tools/check_install\.sh .*")
+RELEASING = re.compile(r"tools/reference/pages\.py|tests/release/keep\.py")
+PACKING = re.compile(r"cpack .*|sudo apt install \S+\.deb")
+SYSTEM_WIDE = re.compile(r"sudo apt install [a-z0-9+ -]+")
 
 
 @dataclass
@@ -52,3 +58,13 @@ def command_groups(page):
     shown = {command.text for group in groups for command in group}
     return groups + [[Command(span, in_sentence=True)] for span in spans(page)
                      if PROGRAMS.match(span) and span not in shown]
+
+
+def commands_like(pattern):
+    """Those of the whole manual, in groups as they stand, and each once."""
+    found, seen = [], set()
+    for page in PAGES:
+        for group in command_groups(page):
+            found.append([each for each in group if pattern.fullmatch(each.text) and each.text not in seen])
+            seen.update(each.text for each in group)
+    return [group for group in found if group]

@@ -69,6 +69,10 @@ class Desk(ExitStack):
         self.close()
         pytest.skip("this user may not have a network namespace of its own")
 
+    def forgo_priority(self):
+        """For heavy work in real time, which would starve the other tests."""
+        self._enter += ["prlimit", "--rtprio=0", "setpriv", "--bounding-set=-sys_nice", "--inh-caps=-sys_nice"]
+
     def open(self, line):
         self._terminals.append(Terminal(self._enter, line))
         self.callback(self._terminals[-1].close)

@@ -110,7 +110,7 @@ PAST_A_LIMIT = [
      lambda: GROUND + each(2000, "road.r@.points = [[0, 0], [1, 0]]\n")),
     ("found in run 90001", "a.toml",
      lambda: CAMPAIGN + f'sweep.a = {{key = "start.speed", values = [{each(9, "@, ")}"x"]}}\n'
-     + each(2, 'sweep.s@ = {key = "start.x", from = 0, to = 1, count = 100}\n')),
+     + each(4, 'sweep.s@ = {key = "start.x", from = 0, to = 1, count = 10}\n')),
     ("road.last.width", "a.toml",
      lambda: GROUND + each(5, "road.r@ = {smoothing = 500, points = [[0, @], [199e3, @]]}\n")
      + "road.last = {width = -1, points = [[0, 0], [9, 0]]}"),

@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from manual_pages import command_groups
+from manual_pages import PACKING, SYSTEM_WIDE, command_groups, commands_like
 from support import PATIENCE_S, PROGRAM, ROOT, read_csv, run
 
 PACKED = ("bin/driveloop", "include/driveloop.h", "lib/libdriveloop.so.0", "lib/driveloop/fmu.so",
@@ -18,6 +18,11 @@ def output_of(*command):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=PATIENCE_S, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def simulated(line):
+    """apt then finds the packages and all that they need, and changes nothing."""
+    return line.replace("sudo apt install", "apt --simulate install")
 
 
 def completions(prefix, *words):
@@ -39,8 +44,12 @@ def files_of_a_clone(folder):
 
 def test_the_package_runs_completes_and_serves_an_outside_cmake_project(monkeypatch, start):
     monkeypatch.delenv("DRIVELOOP_DATA", raising=False)
-    output_of("cpack", "--config", PROGRAM.parent / "CPackConfig.cmake", "-B", Path.cwd())
-    (package,) = Path().glob("driveloop_*.deb")
+    Path("build").mkdir()
+    Path("build/release").symlink_to(PROGRAM.parent)
+    ((pack, install),) = commands_like(PACKING)
+    output_of("bash", "-c", pack.text)
+    assert "Inst driveloop" in output_of("bash", "-c", simulated(install.text))
+    (package,) = Path("build").glob("driveloop_*.deb")
     needs = output_of("dpkg-deb", "--field", package, "Depends")
     assert "libsdl2" in needs and "libjs-dygraphs" in needs and "bullet" not in needs
     output_of("dpkg-deb", "--extract", package, "unpacked")
@@ -81,6 +90,8 @@ def test_the_package_runs_completes_and_serves_an_outside_cmake_project(monkeypa
 
 def test_a_clone_configures_as_the_manual_says_and_lacks_no_source():
     """The build itself takes too long to be made twice: tools/check_install.sh makes it."""
+    for (command,) in commands_like(SYSTEM_WIDE):
+        output_of("bash", "-c", simulated(command.text))
     install, _, configure, build, *_ = (command.text for command in command_groups("docs/installing.md")[0])
     needed = re.search(r"^program_packages=\((.*?)\)", (ROOT / "tools/dev").read_text(), re.M | re.S)[1]
     assert set(install.removeprefix("sudo apt install").split()) == {"git", *needed.split()}
