@@ -41,14 +41,21 @@ constexpr auto layer_kinds = std::to_array<LayerKind>({
 template <typename Read>
 void for_each_named(const Section& ground, std::string_view table, Read read) {
     const Section all = ground.section(table);
-    const std::vector<std::string> names = all.keys();
-    if (names.size() > most_of_a_kind) {
-        ground.refuse(table, fmt::format("there are more than {} of [{}.NAME]", most_of_a_kind, table),
-                      "Join them into a mesh or an image.");
-        return;
-    }
-    for (const std::string& name : names) {
+    for (const std::string& name : all.keys()) {
         read(name, all.section(name));
+    }
+}
+
+/// Before any is read, which may take long.
+void count_tables(const Section& ground) {
+    std::vector<std::string_view> tables{"surface_map", "patch"};
+    std::ranges::transform(layer_kinds, std::back_inserter(tables), &LayerKind::table);
+    for (const std::string_view table : tables) {
+        if (ground.section(table).keys().size() > most_of_a_kind) {
+            throw BadInput(ground.origin(table),
+                           fmt::format("there are more than {} of [{}.NAME]", most_of_a_kind, table),
+                           "Join them into a mesh or an image.");
+        }
     }
 }
 
@@ -117,6 +124,7 @@ GroundSettings read_ground(const Section& ground) {
     settings.cross_grade = ground.value_or("cross_grade", 0, Quantity::number, grade_range);
     settings.air_density = ground.value_or("air_density", settings.air_density, Quantity::density, {0, 10});
     settings.surfaces = read_surfaces(ground);
+    count_tables(ground);
     check_length_of_roads(ground.section("road"));
     if (ground.has("base")) {
         lay_base(ground.section("base"), settings);

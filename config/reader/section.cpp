@@ -1,6 +1,7 @@
 #include "config/reader/section.h"
 
 #include "config/reader/toml/content.h"
+#include "config/reader/toml/named_files.h"
 #include "io/files/source_files.h"
 #include "io/text/strings.h"
 
@@ -13,8 +14,6 @@ namespace driveloop {
 namespace {
 
 using Place = Section::Place;
-
-constexpr std::size_t carried_size_limit = 16 * mebibyte;
 
 std::string name_of(const Place& place, std::string_view key) {
     return place.prefix + std::string(key);

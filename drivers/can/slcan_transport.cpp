@@ -123,16 +123,9 @@ private:
     }
 
     void answer(std::string_view command) {
-        std::string_view reply = "\r";
-        if (command == "O" || command == "L" || command == "C") {
-            open_ = command != "C";
-        } else if (command == "V" || command == "N" || command == "F") {
-            reply = command == "V" ? "V0101\r" : command == "N" ? "N0001\r" : "F00\r";
-        } else if (command.find_first_of("SsYZMm") !=
-                   0) { // rates, time stamps and filters change nothing here
-            reply = "\a";
-            ++errors;
-        }
+        const auto [reply, open, refused] = slcan_answer(command);
+        open_ = open.value_or(open_);
+        errors += refused ? 1 : 0;
         waiting_ += waiting_.size() < most_waiting ? reply : "";
     }
 

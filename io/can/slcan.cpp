@@ -61,6 +61,17 @@ std::optional<std::string> slcan_bit_rate_command(double bit_rate) {
     return found == rates.end() ? std::nullopt : std::optional('S' + std::to_string(found - rates.begin()));
 }
 
+SlcanAnswer slcan_answer(std::string_view command) noexcept {
+    if (command == "O" || command == "L" || command == "C") {
+        return {.open = command != "C"};
+    }
+    if (command == "V" || command == "N" || command == "F") {
+        return {command == "V" ? "V0101\r" : command == "N" ? "N0001\r" : "F00\r"};
+    }
+    // Rates, time stamps and filters change nothing here.
+    return command.find_first_of("SsYZMm") == 0 ? SlcanAnswer{} : SlcanAnswer{.reply = "\a", .refused = true};
+}
+
 std::optional<std::string_view> SlcanLines::feed(char byte) noexcept {
     if (byte == refusal) {
         return "\a";

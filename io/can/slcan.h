@@ -20,6 +20,14 @@ bool is_slcan_frame(std::string_view line) noexcept;
 /// The command that sets a bit rate, such as "S6"; nothing if there is none for it.
 std::optional<std::string> slcan_bit_rate_command(double bit_rate);
 
+/// What an adapter makes of a line that is no frame.
+struct SlcanAnswer {
+    std::string_view reply = "\r";
+    std::optional<bool> open; ///< if it opens or closes the channel
+    bool refused = false;
+};
+SlcanAnswer slcan_answer(std::string_view command) noexcept;
+
 /// Cuts a stream into lines, however its bytes are split between reads.
 class SlcanLines {
 public:

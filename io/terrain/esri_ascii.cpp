@@ -99,12 +99,11 @@ void read_cells(const std::string& name, Words& words, Raster& raster) {
 
 } // namespace
 
-std::size_t esri_ascii_cells(const std::string& name, std::string_view beginning) {
+RasterSides esri_ascii_sides(const std::string& name, std::string_view beginning) {
     const TextFile decoded = decode_text(name, beginning);
     Words words(decoded.text);
     const GridHeader header(name, words);
-    check_raster_size(name, header.count("ncols"), header.count("nrows"));
-    return header.count("ncols") * header.count("nrows");
+    return {header.count("ncols"), header.count("nrows")};
 }
 
 Raster read_esri_ascii(const std::string& name, std::string_view bytes, std::optional<double> no_data) {

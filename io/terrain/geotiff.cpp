@@ -259,7 +259,7 @@ void read_placement(const TiffFile& file, Raster& raster) {
 
 } // namespace
 
-std::size_t geotiff_cells(const std::string& path) {
+RasterSides geotiff_sides(const std::string& path) {
     // "O" leaves the places of the strips unread.
     const OpenTiff tiff(TIFFOpenExt(path.c_str(), "rmO", quiet_options().get()), TIFFClose);
     std::uint32_t columns = 0;
@@ -268,7 +268,7 @@ std::size_t geotiff_cells(const std::string& path) {
         TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &columns);
         TIFFGetField(tiff.get(), TIFFTAG_IMAGELENGTH, &rows);
     }
-    return std::size_t{columns} * rows;
+    return {columns, rows};
 }
 
 Raster read_geotiff(const std::string& name, std::string_view bytes, std::optional<double> no_data) {

@@ -95,12 +95,12 @@ bool is_tiff(std::string_view bytes) {
 }
 
 /// The width and the height follow the signature and the first chunk's length and name.
-std::size_t png_cells(std::string_view beginning) {
-    std::array<std::size_t, 2> sides{};
+RasterSides png_sides(std::string_view beginning) {
+    RasterSides sides{};
     for (std::size_t i = 16; i < std::min<std::size_t>(24, beginning.size()); ++i) {
         sides.at(i / 20) = 256 * sides.at(i / 20) + static_cast<unsigned char>(beginning[i]);
     }
-    return sides[0] * sides[1];
+    return sides;
 }
 
 } // namespace
@@ -167,16 +167,22 @@ Raster read_raster(SourceFiles& files, std::optional<double> no_data) {
 }
 
 std::size_t promised_cells(const std::string& path) {
-    std::string beginning(1024, ' ');
-    std::ifstream(path, std::ios::binary).read(beginning.data(), std::ssize(beginning));
+    std::string beginning(1024, '\0');
+    std::ifstream file(path, std::ios::binary);
+    beginning.resize(static_cast<std::size_t>(file.read(beginning.data(), std::ssize(beginning)).gcount()));
+    RasterSides sides{};
     try {
-        const std::size_t cells = beginning.starts_with("\x89PNG") ? png_cells(beginning)
-                                  : is_tiff(beginning)             ? geotiff_cells(path)
-                                                                   : esri_ascii_cells(path, beginning);
-        return cells <= most_raster_cells ? cells : 0;
+        sides = beginning.starts_with("\x89PNG") ? png_sides(beginning)
+                : is_tiff(beginning)             ? geotiff_sides(path)
+                                                 : esri_ascii_sides(path, beginning);
     } catch (const BadInput&) {
-        return 0; // its reader will say what is wrong
+        return 0; // it is another kind of file, or its reader will say what is wrong
     }
+    const auto [columns, rows] = sides;
+    if (columns > 0 && rows > 0) {
+        check_raster_size(path, columns, rows);
+    }
+    return columns * rows;
 }
 
 void read_side_files(SourceFiles& files, bool corner, GridFrame& frame, Georeference& reference) {

@@ -3,6 +3,7 @@
 #include "io/files/source_files.h"
 #include "rt_core/terrain/height_map.h"
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,12 +59,15 @@ Raster read_png_heights(const std::string& name, std::string_view bytes, std::op
 /// Any of the three, told by its content.
 Raster read_raster(SourceFiles& files, std::optional<double> no_data);
 
-/// The cells that a raster's header promises, without reading the rest. 0 if it is no raster that can be
-/// read.
+/// The cells that a raster's header promises, without reading the rest; 0 if it has no such header. Throws
+/// BadInput for a size over the limit.
 std::size_t promised_cells(const std::string& path);
-// The same for one format. They throw BadInput.
-std::size_t esri_ascii_cells(const std::string& name, std::string_view beginning);
-std::size_t geotiff_cells(const std::string& path);
+
+using RasterSides = std::array<std::size_t, 2>; ///< columns and rows
+/// Throws BadInput if the file does not begin as a grid does.
+RasterSides esri_ascii_sides(const std::string& name, std::string_view beginning);
+/// Both are 0 for a damaged file.
+RasterSides geotiff_sides(const std::string& path);
 
 /// Places a grid that its own file does not, by a world file beside it; `corner` says that this names the
 /// first pixel's outer corner, not its centre. Takes the units from a .prj file. Throws BadInput.

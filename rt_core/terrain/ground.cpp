@@ -12,9 +12,7 @@ std::vector<Footprint> footprints_of(const std::vector<PatchSettings>& patches) 
 }
 
 bool is_flush(const PlacedLayer& placed) {
-    const auto road = road_of(*placed.layer);
-    return road && placed.height == 0 && road->bank == 0 && road->crown == 0 &&
-           std::ranges::all_of(road->points, [](const Vec3& point) { return point.z == 0; });
+    return placed.height == 0 && is_level_road(*placed.layer);
 }
 
 } // namespace

@@ -108,7 +108,9 @@ class SplineRoad final : public Layer {
 public:
     explicit SplineRoad(SplineRoadSettings settings)
         : road_(std::move(settings)), pieces_(spline_through(road_.points, road_.closed, 2)),
-          chords_(chords_of(pieces_), reach()) {
+          chords_(chords_of(pieces_), reach()),
+          level_(road_.bank == 0 && road_.crown == 0 &&
+                 std::ranges::all_of(road_.points, [](const Vec3& point) { return point.z == 0; })) {
         std::vector<PlanBox> boxes(pieces_.size());
         for (std::size_t i = 0; i < pieces_.size(); ++i) {
             boxes[i].include(pieces_[i].plan(0));
@@ -145,6 +147,8 @@ public:
         const Cubic& first = pieces_.front();
         return {first.start.x, first.start.y, math::atan2(first.linear.y, first.linear.x)};
     }
+
+    [[nodiscard]] bool level() const noexcept { return level_; }
 
     [[nodiscard]] SplineRoadSettings finely() const {
         SplineRoadSettings road = road_;
@@ -219,6 +223,7 @@ private:
     SplineRoadSettings road_;
     std::vector<Cubic> pieces_;
     ChordIndex chords_;
+    bool level_;
     BoxTree tree_;
 };
 
@@ -231,6 +236,11 @@ std::shared_ptr<const Layer> make_spline_road(const SplineRoadSettings& settings
 std::optional<SplineRoadSettings> road_of(const Layer& layer) {
     const auto* road = dynamic_cast<const SplineRoad*>(&layer);
     return road != nullptr ? std::optional(road->finely()) : std::nullopt;
+}
+
+bool is_level_road(const Layer& layer) noexcept {
+    const auto* road = dynamic_cast<const SplineRoad*>(&layer);
+    return road != nullptr && road->level();
 }
 
 std::vector<Vec3> follow_ground(const SplineRoadSettings& settings, double smoothing,

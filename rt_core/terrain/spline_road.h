@@ -24,7 +24,11 @@ std::shared_ptr<const Layer> make_spline_road(const SplineRoadSettings& settings
 /// The settings of a layer that is such a road, with a point every two metres or less. Nothing for another.
 std::optional<SplineRoadSettings> road_of(const Layer& layer);
 
+/// Whether a layer is such a road that lies wholly in its plane z = 0.
+bool is_level_road(const Layer& layer) noexcept;
+
 /// Points a few metres apart along the same line, at the ground's height averaged over `smoothing` m of road.
+/// The height is asked for once at each, in their order.
 std::vector<Vec3> follow_ground(const SplineRoadSettings& settings, double smoothing,
                                 const std::function<double(PlanPoint)>& ground_height);
 

@@ -10,7 +10,8 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$|(?<=\n\n)((?: {4}[^\n]*\n|\n(?= {4}))
 # A block that names no language is taken for commands, so that none can be overlooked.
 SHELL = ("", "sh", "bash")
 # Within a sentence, only these begin a command.
-PROGRAMS = re.compile(r"(\w+=\S+ )*(driveloop|test_\w+|sudo|cmake|cpack|ctest|\S*python3|(build|tools|tests)/\S+) ")
+PROGRAMS = re.compile(r"(\w+=\S+ )*(driveloop|test_\w+|sudo|cmake|cpack|ctest|hostname|"
+                      r"\S*python3|(build|tools|tests)/\S+) ")
 # Commands that are typed once, apart from their pages.
 BUILDING = re.compile(r"tools/dev (?!test$|lint$)[a-z]+|git clone .*|cmake .*"
                       r"|~/\.local/bin/.*|tools/check_install\.sh .*")

@@ -104,9 +104,9 @@ PAST_A_LIMIT = [
     ("more than 1000 km long in all", "a.toml", lambda: GROUND + each(2000, "road.r@.points = [[0, @], [2e5, @]]\n")),
     ("more than 1000 km long in all", "a.toml",
      lambda: GROUND + each(6, "road.r@ = {closed = true, points = [[0, @], [5e4, 99], [99e3, @]]}\n")),
-    ("follow more than 5 million heights", "a.toml",
+    ("more than 500000 times", "a.toml",
      lambda: GROUND + each(2000, "road.r@.points = [[0, 0], [499, 0]]\n")),
-    ("follow more than 5 million heights", "a.toml",
+    ("more than 500000 times", "a.toml",
      lambda: GROUND + each(2000, "road.r@.points = [[0, 0], [1, 0]]\n")),
     ("found in run 90001", "a.toml",
      lambda: CAMPAIGN + f'sweep.a = {{key = "start.speed", values = [{each(9, "@, ")}"x"]}}\n'
@@ -188,6 +188,21 @@ def test_files_that_are_too_many_together_are_refused_before_any_is_read(name):
     assert cost.status == 2 and "limit of 768 MiB in all" in cost.errors and cost.peak_bytes < 100e6, cost
 
 
+@pytest.mark.parametrize("last, words", [
+    ('mesh.last.file = "huge.obj"', "huge.obj: is larger than the limit of 384 MiB"),
+    ('survey.last.file = "huge.xyz"', "larger than the limit of 128 MiB"),
+    ('surface_map.last.file = "huge.png"', "100 million in all"),
+    (each(2001, "patch.p@ = {length = 1, friction = 0.5}\n"), "more than 2000 of"),
+], ids=["mesh", "survey", "image", "patches"])
+def test_sound_files_are_not_read_before_one_that_is_too_large(last, words):
+    write("a.png", LARGE["a.png"]())
+    sparse("huge.obj", 385 * MIB)
+    sparse("huge.xyz", 129 * MIB)
+    write("huge.png", png(10001, 10000))
+    cost = within_the_cap("check", write("a.toml", GROUND + f'base.file = "a.png"\n{last}'))
+    assert cost.status == 2 and words in cost.errors and cost.peak_bytes < 100e6, cost
+
+
 def test_a_journal_has_a_size_and_a_depth():
     Path("out").mkdir()
     write("out/journal.jsonl", '{"version": ' + "[" * 10**6 + "]" * 10**6 + "}\n")
@@ -228,6 +243,8 @@ USUAL = {
     "road points": (1500, lambda n: ("check", write("a.toml", GROUND + f"road.a.points = [{each(n, '[@, 0],')}]"))),
     "roads": (200, lambda n: (
         "check", write("a.toml", GROUND + each(n, "road.r@.points = [[0, @e2], [499, @e2]]\n")))),
+    "slanting roads": (20, lambda n: (
+        "check", write("a.toml", GROUND + each(n, "road.r@ = {x = @e2, points = [[0, 0], [2800, 2800]]}\n")))),
     "objects": (400, lambda n: (
         "check", write("a.toml", SCENARIO + each(n, "object.o@ = {size = [0.5, 1, 1], mass = 9, x = @, y = 9}\n")))),
     "checks": (200, lambda n: (

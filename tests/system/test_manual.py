@@ -14,14 +14,15 @@ import pytest
 
 from checkers import checker_folder
 from manual_files import lay_out_checkout
-from manual_pages import (BUILDING, PACKING, PAGES, RELEASING, SYSTEM_WIDE, Command, command_groups, prose, spans,
-                          text_of)
+from manual_pages import (BUILDING, PACKING, PAGES, RELEASING, SYSTEM_WIDE, Command, blocks, command_groups, prose,
+                          spans, text_of)
 from manual_reader import Reader, until_the_host_keeps_up
 from manual_terminal import Desk
 from support import PROGRAM, ROOT, reference_data, run
 
 # Nothing else is typed, since it might change the host.
-HARMLESS = re.compile(r"(\w+=\S+ )*(driveloop|parallel|curl|fmpy|gcc|export|(/usr/bin/python3 )?tools/\S+\.py)( |$)")
+HARMLESS = re.compile(r"(\w+=\S+ )*(driveloop|parallel|curl|fmpy|gcc|export|hostname -I$"
+                      r"|(/usr/bin/python3 )?tools/\S+\.py)( |$)")
 # What test_manual_builds.py and test_package.py type.
 ELSEWHERE = re.compile(f"{BUILDING.pattern}|{RELEASING.pattern}|{PACKING.pattern}|{SYSTEM_WIDE.pattern}")
 
@@ -134,3 +135,19 @@ def test_links_and_the_sources_that_are_named_exist():
 
 def test_the_readme_lists_every_page():
     assert [page for page in PAGES[1:] if f"]({page})" not in text_of("README.md")] == []
+
+
+def test_the_python_examples_run(start, monkeypatch):
+    examples = {page: text for page in PAGES for language, text in blocks(page) if language == "python"}
+    subprocess.run(["cmake", "--install", PROGRAM.parent, "--prefix", "installed"], check=True, capture_output=True)
+    monkeypatch.setenv("LD_LIBRARY_PATH", "installed/lib")
+    monkeypatch.setenv("PYTHONPATH", f"{ROOT}/tools/clients/python:{PROGRAM.parent}/generated/python")
+    with Desk() as desk:
+        reader = Reader(desk, start)
+        lockstep = desk.open(f"{PROGRAM} run --rig udp --clock lockstep --set rig.udp.timeout=60")
+        desk.wait(lockstep, lambda screen: "Listening" in screen)
+        for page, text in examples.items():
+            Path("example.py").write_text(text)
+            reader.type(Command("/usr/bin/python3 -B example.py"))
+            assert page != "docs/c-api.md" or float(reader.screen.split()[0]) > 1
+    assert len(examples) == 2

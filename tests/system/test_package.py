@@ -89,7 +89,7 @@ def test_the_package_runs_completes_and_serves_an_outside_cmake_project(monkeypa
 
 
 def test_a_clone_configures_as_the_manual_says_and_lacks_no_source():
-    """The build itself takes too long to be made twice: tools/check_install.sh makes it."""
+    """The sources are not compiled a second time: test_manual_builds.py types the rest on a stand-in."""
     for (command,) in commands_like(SYSTEM_WIDE):
         output_of("bash", "-c", simulated(command.text))
     install, _, configure, build, *_ = (command.text for command in command_groups("docs/installing.md")[0])

@@ -12,8 +12,10 @@ std::size_t place_of(const std::string& text, const std::vector<std::string>& wo
                      const std::string& flag) {
     const auto found = std::ranges::find(words, lower_case(trimmed(text)));
     if (found == words.end()) {
+        const auto guess = nearest_name(text, words);
         throw BadInput({flag}, in_quotes(text) + " is not one of the choices",
-                       "Choose one of: " + joined(words) + ".");
+                       (guess ? "Did you mean " + *guess + "? " : "") + "Choose one of: " + joined(words) +
+                           ".");
     }
     return static_cast<std::size_t>(found - words.begin());
 }

@@ -1,6 +1,7 @@
 #include "io/files/stored_file.h"
 #include "io/text/strings.h"
 #include "tools/cli/command.h"
+#include "tools/cli/flag_values.h"
 #include "tools/parallel/parallel_for.h"
 #include "tools/proving/catalogue.h"
 #include "tools/proving/proof.h"
@@ -75,14 +76,10 @@ std::vector<ProvingRun> chosen_runs(const std::vector<ProvingVehicle>& vehicles,
     if (only.empty()) {
         return runs;
     }
-    const std::vector<std::string> names = split(only, ',');
-    for (const std::string& name : names) {
-        if (find_proving_test(name) == nullptr) {
-            const auto guess = nearest_name(name, proving_test_names());
-            throw BadInput({"--only"}, "there is no test " + in_quotes(name),
-                           guess ? "Did you mean " + *guess + "?"
-                                 : "The tests are " + joined(proving_test_names()) + ".");
-        }
+    const std::vector<std::string> known = proving_test_names();
+    std::vector<std::string> names;
+    for (const std::size_t chosen : parse_choices(only, known, "--only")) {
+        names.push_back(known[chosen]);
     }
     std::erase_if(runs,
                   [&](const ProvingRun& run) { return std::ranges::count(names, run.test->name) == 0; });

@@ -2,59 +2,81 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <cmath>
 #include <span>
 
 namespace driveloop {
 namespace {
 
-constexpr std::size_t most_looks = 5'000'000;
-constexpr std::size_t least_looks = 10; ///< what it costs to take a layer up at all
+constexpr std::size_t places_per_stretch = 4;
+constexpr std::size_t most_overlaps = 500'000;
+
+bool meet(const PlanBox& a, const PlanBox& b) {
+    return a.low.x <= b.high.x && a.high.x >= b.low.x && a.low.y <= b.high.y && a.high.y >= b.low.y;
+}
 
 } // namespace
 
-GroundSettings RoadBed::below(const std::vector<PlanPoint>& places, const Origin& origin) {
-    for (const PlacedLayer& placed : std::span(*layers_).subspan(boxes_.size())) {
-        boxes_.push_back(placed.endless ? PlanBox::centred(unlimited, unlimited)
-                                        : PlanFrame(placed.pose).around(placed.layer->extent()));
+std::vector<std::vector<std::size_t>> RoadBed::layers_under(const std::vector<PlanBox>& stretches,
+                                                            const Origin& origin) {
+    for (const PlacedLayer& placed : std::span(*layers_).subspan(known_.size())) {
+        const PlanFrame frame(placed.pose);
+        known_.push_back({frame, placed.endless ? PlanBox::centred(unlimited, unlimited)
+                                                : frame.around(placed.layer->extent())});
     }
-    std::vector<PlanBox> spots(places.size());
-    std::ranges::transform(places, spots.begin(), [](PlanPoint place) { return PlanBox{place, place}; });
-    const BoxTree road(spots);
-    GroundSettings near;
-    for (std::size_t i = 0; i < boxes_.size(); ++i) {
-        const PlanBox& box = boxes_[i];
-        const auto meets = [&](const PlanBox& part) {
-            return part.low.x <= box.high.x && part.high.x >= box.low.x && part.low.y <= box.high.y &&
-                   part.high.y >= box.low.y;
+    const BoxTree road(stretches);
+    std::vector<std::vector<std::size_t>> under(stretches.size());
+    for (std::size_t i = 0; i < known_.size(); ++i) {
+        const PlacedLayer& placed = (*layers_)[i];
+        const auto may_lie_under = [&](const PlanBox& part) {
+            // A road that runs aslant fills little of its box.
+            return meet(part, known_[i].box) &&
+                   (placed.endless || placed.layer->comes_near(known_[i].frame.to_own(part.centre()),
+                                                               std::hypot(part.length(), part.width()) / 2));
         };
-        std::size_t looks = 0;
-        road.search(meets, [&](std::size_t) { ++looks; });
-        if (looks > 0) {
-            near.layers.push_back((*layers_)[i]);
-            near.layers.back().surface.reset();
-            looks_ += std::max(looks, least_looks);
-        }
-        if (looks_ > most_looks) {
+        road.search(may_lie_under, [&](std::size_t stretch) {
+            under[stretch].push_back(i);
+            ++overlaps_;
+        });
+        if (overlaps_ > most_overlaps) {
             throw BadInput(
                 origin,
-                fmt::format("the roads so far follow more than {} million heights of what lies below them",
-                            most_looks / 1'000'000),
-                "Lay fewer roads over one another, or give their points heights.");
+                fmt::format(
+                    "the roads so far lie on a layer or a road more than {} times, counted every 16 m",
+                    most_overlaps),
+                "Lay fewer over one another, or give the roads' points heights.");
         }
     }
-    return near;
+    return under;
+}
+
+Ground RoadBed::ground_of(const std::vector<std::size_t>& layers) const {
+    GroundSettings settings;
+    settings.layers.reserve(layers.size());
+    for (const std::size_t index : layers) {
+        const PlacedLayer& placed = (*layers_)[index];
+        settings.layers.push_back({placed.layer, placed.pose, placed.height, placed.laying, placed.endless});
+    }
+    return Ground(settings);
 }
 
 std::vector<Vec3> RoadBed::follow(const SplineRoadSettings& road, const PlanFrame& frame, double smoothing,
                                   const Origin& origin) {
-    std::vector<PlanPoint> places;
-    follow_ground(road, 0, [&](PlanPoint own) {
-        places.push_back(frame.to_world(own));
-        return 0.0;
-    });
-    const Ground ground(below(places, origin));
+    const std::vector<Vec3> line = follow_ground(road, 0, [](PlanPoint) { return 0.0; });
+    std::vector<PlanBox> stretches((line.size() + places_per_stretch - 1) / places_per_stretch);
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        stretches[i / places_per_stretch].include(frame.to_world({line[i].x, line[i].y}));
+    }
+    const auto under = layers_under(stretches, origin);
+    std::size_t current = 0;
+    Ground ground = ground_of(under[current]);
+    std::size_t count = 0;
     return follow_ground(road, smoothing, [&](PlanPoint own) {
+        const std::size_t stretch = count++ / places_per_stretch;
+        if (stretch != current && under[stretch] != under[current]) {
+            ground = ground_of(under[stretch]);
+        }
+        current = stretch;
         const PlanPoint place = frame.to_world(own);
         return ground.at(place.x, place.y).height;
     });

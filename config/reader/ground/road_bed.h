@@ -18,12 +18,19 @@ public:
                              const Origin& origin);
 
 private:
-    /// Those layers alone that may lie under one of these places in the world.
-    GroundSettings below(const std::vector<PlanPoint>& places, const Origin& origin);
+    struct Known {
+        PlanFrame frame;
+        PlanBox box; ///< in the world's frame
+    };
+
+    /// For each stretch of road, by its box in the world, the layers that may lie under it.
+    std::vector<std::vector<std::size_t>> layers_under(const std::vector<PlanBox>& stretches,
+                                                       const Origin& origin);
+    [[nodiscard]] Ground ground_of(const std::vector<std::size_t>& layers) const;
 
     const std::vector<PlacedLayer>* layers_;
-    std::vector<PlanBox> boxes_; ///< of the layers, in the world's frame
-    std::size_t looks_ = 0;      ///< at one layer under one place
+    std::vector<Known> known_;
+    std::size_t overlaps_ = 0; ///< of one stretch and one layer
 };
 
 } // namespace driveloop

@@ -1,6 +1,10 @@
 #include "config/reader/toml/named_files.h"
 
+#include "config/reader/ground/terrain_file.h"
+#include "io/can/dbc_file.h"
+#include "io/terrain/obj_file.h"
 #include "io/terrain/raster.h"
+#include "io/text/csv_table.h"
 #include "io/text/strings.h"
 #include "io/vecto/vecto_file.h"
 
@@ -20,37 +24,55 @@ bool names_a_file(const Node& node) {
            lower_case(node.text).ends_with(".csv") || vecto_kind(node.text);
 }
 
-/// In bytes; 0 for a file that its own reader will refuse.
-std::size_t weight_of(const std::string& path) {
-    std::error_code error;
-    const std::size_t size = std::filesystem::file_size(path, error);
-    return error || size > source_size_limit ? 0 : std::max(size, promised_cells(path) * sizeof(float));
+/// `kind` is the NAME of the [NAME.x] that holds the key.
+std::size_t limit_of(const Node& node, const std::string& kind) {
+    const std::string name = lower_case(node.text);
+    if (node.key == "dbc") {
+        return dbc_size_limit;
+    }
+    if (node.key == "mesh" || kind == "mesh" || name.ends_with(".obj")) {
+        return obj_size_limit;
+    }
+    if (node.key != "file" || kind == "path" || kind == "tyre") {
+        return carried_size_limit;
+    }
+    return kind == "survey" || terrain_kind(name) == TerrainKind::survey ? csv_size_limit : source_size_limit;
 }
 
 class Scales {
 public:
-    void add(const Node& node) {
-        if (names_a_file(node)) {
-            const auto [known, is_new] = weights_.try_emplace(node.as_path());
-            known->second = is_new ? weight_of(known->first) : known->second;
-            total_ += known->second;
-            check_total_size(known->first, total_);
-        } else if (node.is_section()) {
-            for (const Node& child : node.children) {
-                add(child);
+    void add_all(const Node& table, const std::string& kind) {
+        for (const Node& node : table.children) {
+            if (node.is_section()) {
+                add_all(node, table.key);
+            } else if (names_a_file(node)) {
+                add(node.as_path(), limit_of(node, kind));
             }
         }
     }
 
 private:
-    std::map<std::string, std::size_t> weights_;
+    void add(const std::string& path, std::size_t limit) {
+        std::error_code absent;
+        const std::size_t size = std::filesystem::file_size(path, absent);
+        if (absent) {
+            return; // its reader says so, with the other problems
+        }
+        check_file_size(path, size, limit);
+        const auto [cells, is_new] = cells_.try_emplace(path);
+        cells->second = is_new ? promised_cells(path) : cells->second;
+        total_ += std::max(size, cells->second * sizeof(float));
+        check_total_size(path, total_);
+    }
+
+    std::map<std::string, std::size_t> cells_;
     std::size_t total_ = 0;
 };
 
 } // namespace
 
 void weigh_named_files(const Node& setup) {
-    Scales().add(setup);
+    Scales().add_all(setup, "");
 }
 
 } // namespace driveloop

@@ -6,6 +6,7 @@ std::vector<Target> all_targets() {
     return {{"settings", read_settings, settings_seeds, {".toml"}, settings_hints},
             {"toml", read_typed, typed_seeds, {"toml", "set"}},
             {"expressions", read_typed, typed_seeds, {"expression", "each", "speed"}},
+            {"patterns", read_typed, typed_seeds, {"signals"}},
             {"journals", read_typed, typed_seeds, {"journal", "manifest"}},
             {"words", read_words, word_seeds},
             {"csv", read_csv_file, table_seeds, {".csv"}},

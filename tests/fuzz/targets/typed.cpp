@@ -1,8 +1,10 @@
-// TOML's syntax, --set and expressions; and the texts that the program stores and reads back.
+// TOML's syntax, --set, expressions and signal patterns; and the texts that the program stores and reads
+// back.
 
 #include "config/reader/recorded_setup.h"
 #include "config/reader/toml/node.h"
 #include "io/expression/compiler.h"
+#include "io/files/signal_selection.h"
 #include "io/files/source_files.h"
 #include "io/text/strings.h"
 #include "tests/fuzz/targets/parsers.h"
@@ -51,6 +53,7 @@ void read_typed(const Parts& parts) {
         {"expression", read_expression},
         {"each", read_expression},
         {"speed", read_expression},
+        {"signals", [](const Part& part) { select_signals(truck_signals(), part.bytes); }},
         {"manifest",
          [](const Part& part) {
              SourceFiles files = SourceFiles::from_manifest(part.name, part.bytes);
@@ -80,6 +83,7 @@ std::vector<Parts> typed_seeds() {
         {{"expression", "max(wheel.*.load) / (2 kg * 9.81 m/s^2) + sqrt(body.vx^2) * sin(30 deg) / 1 m/s"}},
         {{"each", "wheel.*.slip < -0.2"}},
         {{"speed", "-min(body.speed, 10 mph) * 2"}},
+        {{"signals", "body.speed, wheel.*.load"}},
         {{"manifest", files.manifest()}},
         {{"journal", std::string(trimmed(journal_heading(results))) + '\n' + journal_line(run)}}};
 }

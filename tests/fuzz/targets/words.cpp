@@ -1,20 +1,25 @@
 // The short texts of flags, keys and replies. Every parser here is given every input.
 
+#include "config/reader/kind_of_file.h"
+#include "drivers/can/descriptor.h"
 #include "drivers/cockpit/calibration_guide.h"
 #include "drivers/cockpit/device_match.h"
 #include "drivers/cockpit/keys.h"
-#include "io/files/signal_selection.h"
+#include "io/can/slcan.h"
 #include "io/recording/recording_reader.h"
 #include "io/text/base64.h"
 #include "io/text/units.h"
 #include "io/text/uri.h"
+#include "io/tyre/tir_file.h"
 #include "io/udp/udp_socket.h"
 #include "tests/fuzz/targets/parsers.h"
-#include "tests/fuzz/targets/truck.h"
 #include "tools/campaign/campaign_runner.h"
 #include "tools/cli/flag_values.h"
+#include "tools/commissioning/typed_lines.h"
 #include "tools/parallel/parallel_for.h"
 #include "tools/training/reruns.h"
+
+#include <sys/mman.h>
 
 namespace driveloop::fuzz {
 namespace {
@@ -35,6 +40,14 @@ void read_keys(Text text) {
     }
 }
 
+void read_lines(Text text) {
+    const Descriptor file(memfd_create("typed", 0));
+    require(pwrite(file.get(), text.data(), text.size(), 0) == std::ssize(text), "the text can be kept");
+    for (TypedLines lines(file.get()); !lines.ended();) {
+        require(lines.next().value_or("").find('\n') == std::string::npos, "a line ends at its end");
+    }
+}
+
 constexpr auto parsers = std::to_array<void (*)(Text)>({
     read_quantity,
     read_keys,
@@ -44,7 +57,10 @@ constexpr auto parsers = std::to_array<void (*)(Text)>({
     [](Text text) { path_of_uri(text); },
     [](Text text) { from_base64(text); },
     [](Text text) { require(from_base64(to_base64(text)) == text, "base 64 reads back the same"); },
-    [](Text text) { select_signals(truck_signals(), text); },
+    read_lines,
+    [](Text text) { require(!slcan_answer(text).reply.empty(), "an adapter answers every command"); },
+    [](Text text) { is_toml({"word", text}); },
+    [](Text text) { is_tir({"word", text}); },
     [](Text text) { parse_shard(text); },
     [](Text text) { parse_branch(text); },
     [](Text text) { parse_jobs(text); },
@@ -81,7 +97,9 @@ std::vector<Parts> word_seeds() {
                              "5 %",
                              "210 g/kWh",
                              "3 N m s/rad",
-                             "body.speed, wheel.*.load",
+                             "O",
+                             "# a\nb = 1",
+                             "[MDI_HEADER]\nFILE_TYPE = 'tir'",
                              "2/8",
                              "2",
                              "[::1]:28700",
