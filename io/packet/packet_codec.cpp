@@ -49,6 +49,11 @@ double expected_checksum(const PacketField& field, std::span<const std::uint8_t>
     return checksum_of(field.checksum, packet.first(field.start).subspan(field.covers_from));
 }
 
+/// In SI. It may overflow, though the number is finite.
+double value_of(double number, const PacketField& field, const Unit& unit) noexcept {
+    return unit.to_si((number - field.offset) / field.scale);
+}
+
 bool is_ahead(std::uint64_t count, std::uint64_t last, std::uint64_t values) noexcept {
     const std::uint64_t moved = (count + values - last) % values;
     return moved > 0 && moved <= values / 2;
@@ -144,7 +149,8 @@ PacketVerdict PacketCodec::check_framing(std::span<const std::uint8_t> packet) c
 
 PacketVerdict PacketCodec::check_numbers(std::span<const std::uint8_t> packet) noexcept {
     std::optional<std::uint64_t> count;
-    for (const PacketField& field : layout_.fields) {
+    for (std::size_t index = 0; index < bindings_.size(); ++index) {
+        const PacketField& field = layout_.fields[index];
         if (field.signals.empty() && field.role != FieldRole::counter) {
             continue;
         }
@@ -152,7 +158,8 @@ PacketVerdict PacketCodec::check_numbers(std::span<const std::uint8_t> packet) n
         if (!number) {
             return PacketVerdict::malformed;
         }
-        if (std::isnan(*number) || *number < field.low || *number > field.high) {
+        if (*number < field.low || *number > field.high ||
+            !std::isfinite(value_of(*number, field, bindings_[index].unit))) {
             return PacketVerdict::out_of_range;
         }
         if (field.role == FieldRole::counter) {
@@ -177,7 +184,7 @@ PacketVerdict PacketCodec::decode(std::span<const std::uint8_t> packet, std::spa
             if (const std::optional<SignalId> id = signals[bit]) {
                 values[*id] = field.role == FieldRole::bits
                                   ? static_cast<double>((static_cast<std::uint64_t>(number) >> bit) & 1U)
-                                  : unit.to_si((number - field.offset) / field.scale);
+                                  : value_of(number, field, unit);
             }
         }
     }

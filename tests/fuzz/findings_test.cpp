@@ -61,6 +61,12 @@ TEST(Finding, ATablesRowsAreNeitherTooCloseNorTooFarApartToDivideBy) {
     EXPECT_THAT(losses("0,1\n1e300,2\n"), says("a.vrlm:3", "too large"));
 }
 
+// Its steering is -1.4e308, at a scale of 0.1.
+TEST(Finding, APacketsNumberDoesNotOverflowAsItIsScaled) {
+    const std::vector<std::uint8_t> packet{0xAA, 0, 0, 0, 0, 0, 0, 0, 0xE9, 0xFF, 0, 0, 0, 0, 0, 0xE9 ^ 0xFF};
+    EXPECT_NO_THROW(hear_datagrams({Part::of("binary", packet)}));
+}
+
 TEST(Finding, MinusZeroIsReadBackAsItWasRead) {
     EXPECT_EQ(answer(read_typed, {{"toml", "a = -0e6"}}), accepted);
 }
