@@ -69,9 +69,10 @@ public:
             return "";
         }
         if (TIFFFieldPassCount(known) == 0) {
-            return TIFFGetField(get(), tag, &text) != 0 ? text : "";
+            return TIFFGetField(get(), tag, &text) != 0 && text != nullptr ? text : "";
         }
-        return TIFFGetField(get(), tag, &count, &text) != 0 ? std::string(text, strnlen(text, count)) : "";
+        const bool given = TIFFGetField(get(), tag, &count, &text) != 0 && text != nullptr;
+        return given ? std::string(text, strnlen(text, count)) : "";
     }
 
     [[noreturn]] void refuse_damage() const {

@@ -67,6 +67,12 @@ TEST(Finding, APacketsNumberDoesNotOverflowAsItIsScaled) {
     EXPECT_NO_THROW(hear_datagrams({Part::of("binary", packet)}));
 }
 
+// libtiff gives a null pointer for it, which shows under the sanitizers.
+TEST(Finding, ATiffsNoDataTagMayBeEmpty) {
+    const Parts tiff = files_in("tests/fuzz/seeds/rasters", "empty_no_data.tif").at(0);
+    EXPECT_EQ(answer(read_terrain, tiff), accepted);
+}
+
 TEST(Finding, MinusZeroIsReadBackAsItWasRead) {
     EXPECT_EQ(answer(read_typed, {{"toml", "a = -0e6"}}), accepted);
 }
