@@ -25,10 +25,6 @@ PlanBox seen_in(const PlanFrame& to, const PlanFrame& from, const PlanBox& box) 
     return seen;
 }
 
-bool overlap(const PlanBox& a, const PlanBox& b) noexcept {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
-}
-
 void measure_against(const MarkedArea& area, const PlanPose& pose, const PlanBox& outline,
                      std::span<double> out) noexcept {
     const PlanFrame area_frame(area.pose);
@@ -38,7 +34,7 @@ void measure_against(const MarkedArea& area, const PlanPose& pose, const PlanBox
     out[MarkedArea::inside] = as_number(own.contains(unit.low) && own.contains(unit.high));
     // Two rectangles are apart only if an axis of one of them parts them.
     out[MarkedArea::touched] =
-        as_number(overlap(own, unit) && overlap(outline, seen_in(unit_frame, area_frame, own)));
+        as_number(own.meets(unit) && outline.meets(seen_in(unit_frame, area_frame, own)));
     out[MarkedArea::ahead] = own.high.x - unit.high.x;
     out[MarkedArea::behind] = unit.low.x - own.low.x;
     out[MarkedArea::left] = own.high.y - unit.high.y;

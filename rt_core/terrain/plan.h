@@ -40,6 +40,10 @@ struct PlanBox {
         return p.x + margin >= low.x && p.x - margin <= high.x && p.y + margin >= low.y &&
                p.y - margin <= high.y;
     }
+    [[nodiscard]] constexpr bool meets(const PlanBox& other) const noexcept {
+        return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
+               other.low.y <= high.y;
+    }
     [[nodiscard]] constexpr PlanPoint nearest(PlanPoint p) const noexcept {
         return {std::min(high.x, std::max(low.x, p.x)), std::min(high.y, std::max(low.y, p.y))};
     }

@@ -11,10 +11,6 @@ namespace {
 constexpr std::size_t places_per_stretch = 4;
 constexpr std::size_t most_overlaps = 500'000;
 
-bool meet(const PlanBox& a, const PlanBox& b) {
-    return a.low.x <= b.high.x && a.high.x >= b.low.x && a.low.y <= b.high.y && a.high.y >= b.low.y;
-}
-
 } // namespace
 
 std::vector<std::vector<std::size_t>> RoadBed::layers_under(const std::vector<PlanBox>& stretches,
@@ -30,7 +26,7 @@ std::vector<std::vector<std::size_t>> RoadBed::layers_under(const std::vector<Pl
         const PlacedLayer& placed = (*layers_)[i];
         const auto may_lie_under = [&](const PlanBox& part) {
             // A road that runs aslant fills little of its box.
-            return meet(part, known_[i].box) &&
+            return part.meets(known_[i].box) &&
                    (placed.endless || placed.layer->comes_near(known_[i].frame.to_own(part.centre()),
                                                                std::hypot(part.length(), part.width()) / 2));
         };
